@@ -9,7 +9,9 @@ const EVERYDAY: Record<string, RegExp> = {
   openrouter: /^anthropic\/claude-sonnet-[\d.]+$/,
 };
 
-const SPECIALISED = /preview|beta|exp|research|guard|audio|voxtral|image|vision|code|fast|highspeed|:/i;
+/** Trials, models for one purpose, dearer fast lanes and dated snapshots. */
+const SPECIALISED =
+  /preview|beta|exp|research|guard|audio|voxtral|image|vision|code|fast|speed|-\d\d-20\d\d$|:/i;
 /** US dollars a million input tokens. Above it, a model is a choice to make on purpose. */
 const EVERYDAY_PRICE = 3;
 

@@ -15,6 +15,10 @@ import { openai } from "./model-server-openai.ts";
 
 export type { Quirks, ServerTurn } from "./model-server-dialect.ts";
 
+/**
+ * Deno.serve does not reliably notice a hang-up before an answer has begun. So a request's signal aborts
+ * only while an async iterable `text` is streaming.
+ */
 export type ServerScript = (request: ScriptedRequest) => ServerTurn | Promise<ServerTurn>;
 
 export interface ServedRequest extends ScriptedRequest {
@@ -89,7 +93,7 @@ export function startModelServer(
       : rejectionOf(messages, input, window);
     if (rejection) return refuse(dialect, rejection);
 
-    const turn = await untilHangUp(script(served), request, caller);
+    const turn = await script(served);
     if (turn.error) return refuse(dialect, turn.error);
 
     const events = prompt.answer(speechOf(turn, input));
@@ -109,27 +113,6 @@ export function startModelServer(
       return server.finished;
     },
   };
-}
-
-/** Deno also aborts a request's signal after a good answer, so it counts only while the script thinks. */
-async function untilHangUp(
-  turn: ServerTurn | Promise<ServerTurn>,
-  request: Request,
-  caller: AbortController,
-): Promise<ServerTurn> {
-  if (!(turn instanceof Promise)) return turn;
-
-  const hungUp = Promise.withResolvers<ServerTurn>();
-  const hangUp = (): void => {
-    hungUp.resolve({});
-    caller.abort();
-  };
-  request.signal.addEventListener("abort", hangUp);
-  try {
-    return await Promise.race([turn, hungUp.promise]);
-  } finally {
-    request.signal.removeEventListener("abort", hangUp);
-  }
 }
 
 function speechOf(turn: ServerTurn, input: number): Speech {
