@@ -1,0 +1,69 @@
+/** Turns what arrives at the write path into steps of a batch. */
+import { Effect } from "effect";
+import type { SqlClient } from "effect/sql/SqlClient";
+import { type Actor, newActor, step } from "../machines/actor.ts";
+import type { ActorKind } from "../machines/charts.ts";
+import type { ActorEvent, Answer } from "../machines/events.ts";
+import { Refusal, unknown } from "../machines/refusal.ts";
+import type { Address } from "../storage/actors.ts";
+import type { RequestKey } from "../storage/commit.ts";
+import { findRequest } from "../storage/journal.ts";
+import type { Batch } from "./batch.ts";
+
+export interface Request extends Address {
+  readonly kind: ActorKind;
+  readonly event: ActorEvent;
+  readonly key?: RequestKey;
+  /** Creates the actor with this event if it does not exist yet. */
+  readonly opening?: ActorEvent;
+}
+
+export interface Receipt {
+  readonly actor: Actor;
+  /** The event that the request was stored as, or nothing if the actor's state does not take it. */
+  readonly seq: number | undefined;
+}
+
+export const NOUNS: Record<ActorKind, string> = { conversation: "conversation", outcome: "task" };
+
+export const admitRequest = Effect.fnUntraced(
+  function* (batch: Batch, request: Request): Effect.fn.Return<Receipt, Refusal, SqlClient> {
+    const { id, kind, access, key, opening } = request;
+    let actor = yield* batch.find(request);
+    if (!actor && opening) {
+      const opened = step(newActor({ id, kind, access, owner: null }, batch.now), opening, batch.now);
+      yield* batch.take(opened);
+      actor = opened.actor;
+    }
+    if (actor?.kind !== kind) return yield* unknown(NOUNS[kind], id);
+
+    const first = key && (staged(batch, id, key) ?? (yield* findRequest(request, key.key)));
+    if (first && first.hash !== key.hash) {
+      const message =
+        "This request key was already used for a different message. Send the new message with a new key.";
+      return yield* new Refusal({ reason: "conflict", message });
+    }
+    if (first) return { actor, seq: first.seq };
+
+    const next = step(actor, request.event, batch.now);
+    if (!next.taken) return { actor, seq: undefined };
+    yield* batch.take(next, key);
+    return { actor: next.actor, seq: next.event.seq };
+  },
+);
+
+/** The answer to a command that was cancelled in the meantime is recorded, and changes nothing but the spend. */
+export const admitAnswer = Effect.fnUntraced(
+  function* (batch: Batch, to: Address, command: string | undefined, answer: Answer) {
+    const actor = yield* batch.find(to);
+    if (!actor) return;
+    const pending = actor.commands.find(({ id }) => id === command);
+    if (pending) yield* batch.answer(actor, pending.id, answer);
+    else yield* batch.take(step(actor, { type: "attempt.ignored", answer }, batch.now));
+  },
+);
+
+function staged(batch: Batch, id: string, { key }: RequestKey): { seq: number; hash: string } | undefined {
+  const entry = batch.entries.find(({ actor, request }) => request?.key === key && actor.id === id);
+  return entry?.request && { seq: entry.event.seq, hash: entry.request.hash };
+}

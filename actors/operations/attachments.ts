@@ -1,0 +1,66 @@
+/** Takes in a person's file: the original goes to a blob, and a copy to the workspace, where tools can read it. */
+import { createHash } from "node:crypto";
+import { Effect } from "effect";
+import { readDocument } from "../../connectors/tools/documents/document.ts";
+import type { Content } from "../../connectors/tools/tool.ts";
+import { saveFile } from "../../connectors/tools/workspace.ts";
+import type { Access } from "../../machines/actor.ts";
+import { ATTACHMENT_BYTES } from "../../machines/limits.ts";
+import { Refusal, unknown } from "../../machines/refusal.ts";
+import { leading } from "../../machines/tokens.ts";
+import { findAttachment, insertAttachment } from "../../storage/attachments.ts";
+import { putBlob, readBlob } from "../../storage/blobs.ts";
+import { Home } from "../../storage/home.ts";
+
+const PREVIEW_TOKENS = 2000;
+
+/** The id follows from the name and content, so uploading again after a lost answer makes the same message. */
+export const attach = Effect.fnUntraced(function* (access: Access, file: File) {
+  if (file.size > ATTACHMENT_BYTES) return yield* tooLarge(file.name);
+  const name = safeName(file.name);
+  const bytes = yield* Effect.promise(() => file.bytes());
+  const blob = yield* putBlob(access, bytes);
+  const hash = createHash("sha256").update(`${access.workspace} ${blob} ${name}`).digest("hex");
+  const [id, path] = [`a_${hash.slice(0, 16)}`, `attachments/${hash.slice(0, 6)}/${name}`];
+
+  yield* saveFile((yield* Home).files, path, bytes).pipe(
+    Effect.mapError(({ message }) => new Refusal({ reason: "unsaved", message })),
+  );
+  const { text, image } = yield* readDocument(bytes, name).pipe(
+    Effect.catch(({ message }) =>
+      Effect.succeed<Content>({ text: `This file could not be read. ${message}` })
+    ),
+  );
+  const start = leading(text, PREVIEW_TOKENS);
+  const preview = start.length < text.length
+    ? `${start}\n\n[This is only the start. Use read_file for all of it.]`
+    : text;
+  yield* insertAttachment(access, {
+    id,
+    name,
+    path,
+    blob,
+    preview,
+    image: image && { mediaType: image.mediaType, blob },
+  });
+  return id;
+});
+
+export const readAttachment = Effect.fnUntraced(function* (access: Access, id: string) {
+  const attachment = yield* findAttachment(access, id);
+  if (!attachment) return yield* unknown("attachment", id);
+  return { name: attachment.name, bytes: yield* readBlob(access, attachment.blob) };
+});
+
+export function tooLarge(name: string): Refusal {
+  const message = `${name} is larger than the limit of ${
+    ATTACHMENT_BYTES / 1024 / 1024
+  } MB. Send a smaller part of it.`;
+  return new Refusal({ reason: "tooLarge", message });
+}
+
+/** The last 60 characters fit any file system's limit of 255 bytes, and keep the extension. */
+function safeName(name: string): string {
+  const last = name.split(/[\\/]/).at(-1) ?? "";
+  return [...last.replace(/[\p{C}<>:"|?*]/gu, "_").replace(/^[.\s]+/, "")].slice(-60).join("") || "file";
+}

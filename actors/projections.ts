@@ -1,0 +1,99 @@
+/** What pages and programs read. All of it is derived from snapshots and the journal. */
+import { Effect } from "effect";
+import type { Access, Actor } from "../machines/actor.ts";
+import type { ActorKind } from "../machines/charts.ts";
+import { actorOfPart } from "../machines/ids.ts";
+import { unknown } from "../machines/refusal.ts";
+import { stepsOf } from "../machines/steps.ts";
+import { type Decision, decisionsOf, type Task, taskOf } from "../machines/task.ts";
+import { type ConversationStatus, itemOf, statusOf, TIMELINE_EVENTS } from "../machines/timeline.ts";
+import {
+  type Address,
+  endedActors,
+  findActor,
+  openActors,
+  ownedActors,
+  type Page,
+} from "../storage/actors.ts";
+import type { Read, Write } from "../storage/database.ts";
+import { type Range, readEvents } from "../storage/journal.ts";
+import { NOUNS } from "./admit.ts";
+
+/** The items in a range, and the tasks as they are now. `earlier` is set when `last` left items out. */
+export const readConversation = Effect.fnUntraced(function* (address: Address, range: Range<never> = {}) {
+  const actor = yield* existing(address, "conversation");
+  const upTo = Math.min(range.upTo ?? actor.seq, actor.seq);
+  const events = yield* readEvents(address, { ...range, upTo, types: TIMELINE_EVENTS });
+  const owned = yield* ownedActors(address);
+  return {
+    ...statusOf(actor),
+    items: events.flatMap((event) => itemOf(actor.id, event) ?? []),
+    earlier: events.length === range.last ? (events[0]?.seq ?? 1) - 1 : undefined,
+    tasks: owned.map(taskOf),
+    decisions: owned.flatMap(({ snapshot }) => decisionsOf(snapshot)),
+    results: owned.flatMap(({ id, snapshot: { context: { result } } }) =>
+      result ? { ...result, taskId: id } : []
+    ),
+  };
+});
+
+export function listConversations(access: Access, page: Page): Read<ConversationStatus[]> {
+  return Effect.map(openThenEnded(access, "conversation", page), (actors) => actors.map(statusOf));
+}
+
+export function listTasks(access: Access, page: Page): Read<Task[]> {
+  return Effect.map(openThenEnded(access, "outcome", page), (actors) => actors.map(taskOf));
+}
+
+export function listDecisions(access: Access): Read<Decision[]> {
+  return Effect.map(
+    openActors(access, "outcome"),
+    (tasks) => tasks.flatMap(({ snapshot }) => decisionsOf(snapshot)),
+  );
+}
+
+export function readTask(address: Address): Write<Task> {
+  return Effect.map(existing(address, "outcome"), taskOf);
+}
+
+export const readTaskDetails = Effect.fnUntraced(function* (address: Address) {
+  const actor = yield* existing(address, "outcome");
+  const events = yield* readEvents(address);
+  const { ladder, rung } = actor.snapshot.context;
+  return {
+    task: taskOf(actor),
+    order: events.find((event) => event.type === "task.requested"),
+    model: ladder[rung]?.model,
+    steps: stepsOf(events),
+  };
+});
+
+export const readResult = Effect.fnUntraced(function* (access: Access, id: string) {
+  const taskId = actorOfPart(id);
+  const published = yield* readEvents({ id: taskId, access }, { types: ["result.published"] });
+  const latest = published.findLast(({ result }) => result.id === id);
+  return latest
+    ? { ...latest.result, taskId, at: new Date(latest.at).toISOString() }
+    : yield* unknown("result", id);
+});
+
+export const readActor = Effect.fnUntraced(function* (address: Address) {
+  const actor = yield* findActor(address);
+  if (!actor) return yield* unknown("conversation or task", address.id);
+  const events = yield* readEvents(address, { upTo: actor.seq });
+  return { id: actor.id, kind: actor.kind, owner: actor.owner, state: actor.snapshot.value, events };
+});
+
+function existing(address: Address, kind: ActorKind): Write<Actor> {
+  return Effect.flatMap(
+    findActor(address),
+    (actor) => actor?.kind === kind ? Effect.succeed(actor) : unknown(NOUNS[kind], address.id),
+  );
+}
+
+/** The first page has everything that is open, and then the limit of ended ones. */
+const openThenEnded = Effect.fnUntraced(function* (access: Access, kind: ActorKind, page: Page) {
+  const open = page.after === undefined ? yield* openActors(access, kind) : [];
+  const ended = yield* endedActors(access, kind, page);
+  return [...open, ...ended.filter(({ id }) => !open.some((actor) => actor.id === id))];
+});

@@ -1,0 +1,121 @@
+/**
+ * The one write path. A single fiber takes everything that has arrived, steps the actors in memory and stores
+ * the lot in one transaction. Only then is anyone acknowledged, a command started or a page told.
+ */
+import { Clock, Context, Deferred, Effect, Exit, Layer, Queue } from "effect";
+import type { SqlClient } from "effect/sql/SqlClient";
+import type { Actor } from "../machines/actor.ts";
+import type { Answer } from "../machines/events.ts";
+import type { Refusal } from "../machines/refusal.ts";
+import type { Address } from "../storage/actors.ts";
+import { commit } from "../storage/commit.ts";
+import type { Write } from "../storage/database.ts";
+import { admitAnswer, admitRequest, type Receipt, type Request } from "./admit.ts";
+import { Batch } from "./batch.ts";
+import { Launcher } from "./launcher.ts";
+import { Preferences } from "./preferences.ts";
+import { Recent } from "./recent.ts";
+
+export class Writer extends Context.Service<Writer, {
+  readonly request: (request: Request) => Effect.Effect<Receipt, Refusal>;
+  /** Without a command, the answer only settles its usage. */
+  readonly answer: (to: Address, command: string | undefined, answer: Answer) => Effect.Effect<void, Refusal>;
+  /** Starts whatever these actors, or those in the queue, have due. */
+  readonly wake: (addresses: readonly Address[]) => Effect.Effect<void, Refusal>;
+  /** Starts nothing more, runs `interrupt`, and takes back the attempts of what it cut off. */
+  readonly windDown: (interrupt: Effect.Effect<readonly Address[]>) => Effect.Effect<void, Refusal>;
+  /** Listeners run in order after each commit, and must not throw. */
+  readonly listen: (listener: Listener) => void;
+}>()("vak/Writer") {}
+
+export interface Listener {
+  readonly committed: (batch: Batch) => void;
+  readonly failed?: () => void;
+}
+
+interface Job {
+  /** Stages its steps, and returns how to acknowledge them. */
+  readonly stage: (batch: Batch) => Effect.Effect<() => void, never, SqlClient>;
+  readonly fail: (exit: Exit.Exit<never, Refusal>) => void;
+}
+
+const RESIDENT_ACTORS = 1000;
+
+export const writer: Layer.Layer<Writer, never, SqlClient | Preferences> = Layer.effect(
+  Writer,
+  Effect.gen(function* () {
+    const preferences = yield* Preferences;
+    const jobs = yield* Queue.unbounded<Job>();
+    const residents = new Recent<Actor>(RESIDENT_ACTORS);
+    const launcher = new Launcher();
+    const listeners: Listener[] = [];
+    let launching = true;
+
+    const store = Effect.fnUntraced(function* (batch: Batch) {
+      const { settings } = yield* preferences.of(preferences.owner);
+      if (launching) yield* launcher.launch(batch, settings.concurrency);
+      if (batch.actors.size > 0) yield* commit(batch.entries, [...batch.actors.values()]);
+    });
+
+    const writeBatch = Effect.fnUntraced(function* (taken: readonly Job[]) {
+      const batch = new Batch(yield* Clock.currentTimeMillis, residents);
+      const acknowledgements: (() => void)[] = [];
+      for (const job of taken) acknowledgements.push(yield* job.stage(batch));
+
+      const undoClaims = launcher.checkpoint();
+      const stored = yield* Effect.exit(store(batch));
+      if (Exit.isFailure(stored)) {
+        undoClaims();
+        for (const id of batch.actors.keys()) residents.delete(id);
+        for (const listener of listeners) listener.failed?.();
+        for (const job of taken) job.fail(Exit.failCause(stored.cause));
+        return;
+      }
+      for (const actor of batch.actors.values()) residents.set(actor.id, actor);
+      for (const listener of listeners) listener.committed(batch);
+      for (const acknowledge of acknowledgements) acknowledge();
+    }, Effect.uninterruptible);
+
+    yield* Queue.takeAll(jobs).pipe(
+      Effect.flatMap(writeBatch),
+      Effect.forever({ disableYield: true }),
+      Effect.forkScoped,
+    );
+
+    /** A job that fails or throws while it is staged fails alone. */
+    function submit<A>(stage: (batch: Batch) => Write<A>): Effect.Effect<A, Refusal> {
+      return Effect.suspend(() => {
+        const done = Deferred.makeUnsafe<A, Refusal>();
+        const finish = (exit: Exit.Exit<A, Refusal>): void => void Deferred.doneUnsafe(done, exit);
+        Queue.offerUnsafe(jobs, {
+          stage: (batch) =>
+            Effect.map(Effect.exit(Effect.suspend(() => stage(batch))), (exit) => () => finish(exit)),
+          fail: finish,
+        });
+        return Deferred.await(done);
+      });
+    }
+
+    const withdraw = Effect.fnUntraced(function* (batch: Batch, addresses: readonly Address[]) {
+      for (const address of addresses) {
+        const actor = yield* batch.findReadable(address);
+        if (actor) batch.actors.set(actor.id, launcher.withdraw(actor));
+      }
+    });
+
+    return {
+      request: (request) => submit((batch) => admitRequest(batch, request)),
+      answer: (to, command, answer) => submit((batch) => admitAnswer(batch, to, command, answer)),
+      wake: (addresses) =>
+        submit((batch) =>
+          Effect.sync(() => addresses.forEach((address) => batch.woken.set(address.id, address)))
+        ),
+      windDown: (interrupt) =>
+        submit(() => Effect.sync(() => launching = false)).pipe(
+          Effect.andThen(interrupt),
+          Effect.flatMap((addresses) => submit((batch) => withdraw(batch, addresses))),
+        ),
+      listen: (listener) => void listeners.push(listener),
+    };
+  }),
+);

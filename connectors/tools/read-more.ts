@@ -1,0 +1,13 @@
+import { Effect } from "effect";
+import * as z from "zod";
+import { defineTool } from "./tool.ts";
+
+export const readMore = defineTool({
+  name: "read_more",
+  description: "Read on in a long text that was cut short, using the entry and offset given at its end.",
+  args: z.object({ entry: z.int().min(1), offset: z.int().min(0) }),
+  offeredTo: ["conversation", "outcome"],
+  readOnly: true,
+  activity: () => "Reading further",
+  run: (more) => Effect.succeed({ more }),
+});

@@ -1,0 +1,28 @@
+/** Every tool, in the order that models see them. */
+import { Context } from "effect";
+import { askPerson } from "./ask-person.ts";
+import { fetchPage } from "./fetch-page.ts";
+import { listFiles } from "./list-files.ts";
+import { readFile } from "./read-file.ts";
+import { readMore } from "./read-more.ts";
+import { searchFiles } from "./search-files.ts";
+import { searchWeb } from "./search-web.ts";
+import { startTask } from "./start-task.ts";
+import type { Tool } from "./tool.ts";
+import { writeFile } from "./write-file.ts";
+
+export const builtInTools: readonly Tool[] = [
+  startTask,
+  readFile,
+  listFiles,
+  searchFiles,
+  writeFile,
+  fetchPage,
+  searchWeb,
+  readMore,
+  askPerson,
+];
+
+export const Toolbox = Context.Reference<readonly Tool[]>("vak/Toolbox", {
+  defaultValue: () => builtInTools,
+});

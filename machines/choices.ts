@@ -1,0 +1,24 @@
+/** What the Settings page offers and shows. It says whether a key is stored, and never what it is. */
+import type { SearchSettings } from "./tool.ts";
+import type { Settings } from "./settings.ts";
+
+export interface Provider {
+  readonly id: string;
+  readonly name: string;
+}
+
+export interface SettingsView {
+  readonly settings: Settings;
+  /** The settings that the environment fixes. */
+  readonly fixed: readonly string[];
+  readonly providers: readonly Provider[];
+  readonly searches: readonly {
+    readonly provider: SearchSettings["provider"];
+    readonly destinations: readonly string[];
+    readonly hasKey: boolean;
+  }[];
+  readonly hasPassword: boolean;
+  readonly folder: string;
+}
+
+export const SHORTEST_PASSWORD = 8;

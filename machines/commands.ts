@@ -1,0 +1,47 @@
+/** What a chart can ask the runtime for. Each is a named action whose parameters are plain JSON. */
+import * as z from "zod";
+import type { ActorEvent } from "./events.ts";
+
+/** Work that is stored with its actor until its answer is. */
+export const Command = z.discriminatedUnion("type", [
+  z.object({ type: z.literal("callModel") }),
+  z.object({ type: z.literal("compact") }),
+  z.object({ type: z.literal("runTool"), params: z.object({ call: z.string() }) }),
+  z.object({ type: z.literal("gatherResult") }),
+  z.object({
+    type: z.literal("setTimer"),
+    params: z.object({ at: z.number(), event: z.enum(["slot.granted", "retry.due"]) }),
+  }),
+]);
+export type Command = z.infer<typeof Command>;
+
+export type CommandOf<Type extends Command["type"]> = Extract<Command, { type: Type }>;
+
+/** An event for another actor, applied in the same commit. */
+export interface Letter {
+  readonly to: string;
+  readonly event: ActorEvent;
+}
+
+export type Action =
+  | Command
+  | { readonly type: "tell"; readonly params: Letter }
+  | { readonly type: "createTask"; readonly params: Letter }
+  /** Drops every command that the actor still has, and interrupts those that run. */
+  | { readonly type: "cancel" };
+
+/** Declares the commands to XState. `transition()` lists them and never calls them. */
+export const commandActions = {
+  callModel: (): void => {},
+  compact: (): void => {},
+  runTool: (_: unknown, _params: CommandOf<"runTool">["params"]): void => {},
+  gatherResult: (): void => {},
+  setTimer: (_: unknown, _params: CommandOf<"setTimer">["params"]): void => {},
+  tell: (_: unknown, _params: Letter): void => {},
+  createTask: (_: unknown, _params: Letter): void => {},
+  cancel: (): void => {},
+};
+
+export function isAction(listed: { readonly type: string }): listed is Action {
+  return listed.type in commandActions;
+}

@@ -1,0 +1,16 @@
+/** What a task hands back. */
+import * as z from "zod";
+import { Source } from "./tool.ts";
+
+export const Result = z.object({
+  id: z.string(),
+  kind: z.literal("document"),
+  revision: z.int(),
+  title: z.string(),
+  markdown: z.string(),
+  /** What the task really read and wrote, taken from its journal. */
+  sources: z.array(Source),
+  /** What keeps the task from being complete, in words for the person. */
+  missing: z.array(z.string()),
+});
+export type Result = z.infer<typeof Result>;

@@ -1,0 +1,52 @@
+/** What a person can set. Keys are kept apart from these, and are never read back out. */
+import * as z from "zod";
+import { Ladder, type ModelRef } from "./model.ts";
+import { SearchSettings } from "./tool.ts";
+
+export const WebAddress = z.url({
+  protocol: /^https?$/,
+  error: "Enter an address that starts with http:// or https://",
+});
+
+export const Settings = z.object({
+  models: Ladder.max(8).describe("The first model, then its fallbacks"),
+  concurrency: z.int().min(1).max(1000).describe("How many tasks work at once"),
+  timezone: z.string().refine(isTimeZone, "Use a time zone name such as Europe/Paris"),
+  search: SearchSettings.refine(
+    ({ provider, url }) => provider !== "searxng" || WebAddress.safeParse(url).success,
+    "SearXNG needs the address of its server, starting with http:// or https://",
+  ),
+  allowHosts: z.array(
+    z.string().regex(/^\S+:\d{1,5}$/, "Write each host with its port, such as 192.168.1.20:8080"),
+  )
+    .max(100).describe("Private host:port pairs that tools may reach"),
+});
+export type Settings = z.infer<typeof Settings>;
+
+export const SettingsPatch = z.strictObject(Settings.shape).partial();
+export type SettingsPatch = z.infer<typeof SettingsPatch>;
+
+export function defaultSettings(timezone: string): Settings {
+  return { models: [], concurrency: 4, timezone, search: { provider: "keyless" }, allowHosts: [] };
+}
+
+/** A key belongs to one address, so changing the address never sends the key somewhere new. */
+export function modelKeyName({ provider, url }: ModelRef): string {
+  return `model ${provider} ${url ?? ""}`.trim();
+}
+
+export function searchKeyName(provider: SearchSettings["provider"]): string {
+  return `search ${provider}`;
+}
+
+function isTimeZone(name: string): boolean {
+  try {
+    return Boolean(new Intl.DateTimeFormat("en", { timeZone: name }));
+  } catch {
+    return false;
+  }
+}
+
+export function hostList(text: string): string[] {
+  return text.split(/[\s,]+/).filter(Boolean);
+}

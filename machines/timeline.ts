@@ -1,0 +1,137 @@
+/** A conversation as people and programs see it. Each item comes from one event, so its id and order never change. */
+import * as z from "zod";
+import type { Snapshot } from "./charts.ts";
+import type { Stamped } from "./events.ts";
+import { partId } from "./ids.ts";
+import { textOf } from "./model.ts";
+import { Result } from "./result.ts";
+import { Decision, Progress, progressOf, Task } from "./task.ts";
+
+export const Message = z.object({
+  id: z.string(),
+  order: z.int(),
+  role: z.enum(["user", "assistant"]),
+  kind: z.enum(["message", "result", "notice"]),
+  text: z.string(),
+  at: z.iso.datetime(),
+  incomplete: z.literal(true).optional().describe("The text was stopped, or cut off by the model's limit"),
+  attachments: z.array(z.object({ id: z.string(), name: z.string() })).optional(),
+  taskId: z.string().optional(),
+  result: Result.omit({ markdown: true }).optional(),
+});
+export type Message = z.infer<typeof Message>;
+
+/** The place where a task was started. Its row shows the task as it is now. */
+export interface TaskMark {
+  readonly kind: "task";
+  readonly id: string;
+  readonly order: number;
+  readonly taskId: string;
+}
+
+export type Item = Message | TaskMark;
+
+export const ConversationStatus = z.object({
+  id: z.string(),
+  title: z.string(),
+  state: z.enum(["idle", "replying", "failed"]),
+  order: z.int().describe("The number of the conversation's latest event"),
+  ...Progress.shape,
+  updatedAt: z.iso.datetime(),
+});
+export type ConversationStatus = z.infer<typeof ConversationStatus>;
+
+export const ConversationSnapshot = ConversationStatus.extend({
+  tasks: z.array(Task),
+  decisions: z.array(Decision),
+  results: z.array(z.object({ id: z.string(), taskId: z.string(), kind: z.string(), revision: z.int() })),
+});
+export type ConversationSnapshot = z.infer<typeof ConversationSnapshot>;
+
+/** Some or all of a conversation's items, with the state that they lead up to. */
+export interface ConversationView extends ConversationSnapshot {
+  readonly items: readonly Item[];
+  /** The order number that the page before this one ends with. */
+  readonly earlier: number | undefined;
+}
+
+/** The only events that can become items. */
+export const TIMELINE_EVENTS = [
+  "message.received",
+  "model.replied",
+  "tool.finished",
+  "stop.requested",
+  "task.delivered",
+  "task.failed",
+  "notice.raised",
+] as const;
+
+export function itemOf(conversation: string, event: Stamped): Item | undefined {
+  const place = { id: partId(conversation, event.seq), order: event.seq };
+  const from = { ...place, role: "assistant", at: new Date(event.at).toISOString() } as const;
+  switch (event.type) {
+    case "message.received": {
+      const attachments = event.attachments.map(({ id, name }) => ({ id, name }));
+      return { ...from, role: "user", kind: "message", text: event.text, attachments };
+    }
+    case "model.replied": {
+      const text = textOf(event.reply);
+      return text ? { ...from, kind: "message", text, incomplete: event.reply.cut } : undefined;
+    }
+    case "stop.requested":
+      return event.draft ? { ...from, kind: "message", text: event.draft, incomplete: true } : undefined;
+    case "tool.finished":
+      return event.task && { ...place, kind: "task", taskId: event.task.id };
+    case "task.delivered": {
+      const { markdown, ...result } = event.result;
+      return { ...from, kind: "result", text: markdown, taskId: event.task, result };
+    }
+    case "task.failed":
+      return {
+        ...from,
+        kind: "notice",
+        text: `“${event.title}” did not finish. ${event.message}`,
+        taskId: event.task,
+      };
+    case "notice.raised":
+      return { ...from, kind: "notice", text: event.text };
+    default:
+      return undefined;
+  }
+}
+
+export function statusOf(actor: { snapshot: Snapshot; seq: number; updatedAt: number }): ConversationStatus {
+  const { snapshot } = actor;
+  return {
+    id: snapshot.context.id,
+    title: snapshot.context.title || "New conversation",
+    state: snapshot.matches("replying") ? "replying" : snapshot.matches("failed") ? "failed" : "idle",
+    order: actor.seq,
+    ...progressOf(snapshot),
+    updatedAt: new Date(actor.updatedAt).toISOString(),
+  };
+}
+
+/** A reply in the making. It lives in memory only; the finished reply comes through the journal. */
+export interface Draft {
+  /** Changes when a retry begins the text anew. */
+  readonly id: string;
+  text: string;
+}
+
+/** For programs, a failed reply reads as one last notice. It goes when the reply is tried again. */
+export function messagesOf(
+  { id, items, problem, updatedAt: at }: ConversationView,
+  after: number,
+): Message[] {
+  const messages = items.filter((item) => item.kind !== "task");
+  if (!problem || problem.seq <= after) return messages;
+  const notice = {
+    id: partId(id, `${problem.seq}p`),
+    order: problem.seq,
+    role: "assistant",
+    kind: "notice",
+    at,
+  } as const;
+  return [...messages, { ...notice, text: problem.message }];
+}

@@ -1,0 +1,149 @@
+/**
+ * What the model has seen, folded from the journal one event at a time.
+ *
+ * It only grows at its end until a compaction begins a new segment, so provider caches hit and signed
+ * thinking stays valid. Every call has a result from the moment it is made, so no stop or crash can leave
+ * one unpaired.
+ */
+import type { EventOf, Note, Stamped, StoredImage, Whole } from "./events.ts";
+import { type CallBlock, callsOf, type Reply } from "./model.ts";
+import { noteText, surroundingsNote } from "./notes.ts";
+import { estimateTokens } from "./tokens.ts";
+
+export type Entry = NoteEntry | ReplyEntry | ResultEntry;
+
+export interface NoteEntry extends Note {
+  readonly role: "user";
+  readonly tokens: number;
+}
+
+export interface ReplyEntry {
+  readonly role: "assistant";
+  readonly reply: Reply;
+  readonly tokens: number;
+}
+
+export interface ResultEntry {
+  readonly role: "tool";
+  readonly seq: number;
+  readonly call: CallBlock;
+  /** How many calls its batch has. They share one allowance. */
+  readonly among: number;
+  readonly text: string;
+  readonly tokens: number;
+  readonly failed: boolean;
+  readonly whole?: Whole;
+  readonly images?: StoredImage[];
+  /** Kept through compactions: the person's answer to a question. */
+  readonly standing?: true;
+}
+
+export interface Transcript {
+  /** The last event folded in. */
+  seq: number;
+  settled: Entry[];
+  /** Arrived since the last request was made, so they follow its reply and results. */
+  held: NoteEntry[];
+  /** The provider's count for the first `entries` of `settled`, with the system prompt and tools. */
+  measured: { readonly entries: number; readonly tokens: number } | undefined;
+  /** When the model was last told the time. */
+  clock: number;
+}
+
+const CLOCK_INTERVAL_MS = 10 * 60_000;
+const NO_RESULT = "No result: the work was stopped or interrupted before this call finished.";
+
+export function emptyTranscript(seq: number): Transcript {
+  return { seq, settled: [], held: [], measured: undefined, clock: -Infinity };
+}
+
+export function extend(transcript: Transcript, event: Stamped): void {
+  transcript.seq = event.seq;
+  switch (event.type) {
+    case "model.replied":
+      return addReply(transcript, event);
+    case "tool.finished": {
+      const { text, whole, failed = false, image } = event;
+      return addResult(transcript, event, { text, whole, failed, images: image && [image] });
+    }
+    case "question.answered":
+      return addResult(transcript, event, { text: event.text, failed: false, standing: true });
+    case "context.compacted":
+      transcript.settled = event.notes.map(noteEntry);
+      transcript.held = transcript.held.filter((note) => note.seq > event.seen);
+      transcript.measured = undefined;
+      transcript.clock = -Infinity;
+      return;
+    default:
+      return addNote(transcript, event);
+  }
+}
+
+/** The result entry of a call in the latest batch. */
+export function findCall(transcript: Transcript, id: string): ResultEntry | undefined {
+  return transcript.settled.findLast((entry): entry is ResultEntry =>
+    entry.role === "tool" && entry.call.id === id
+  );
+}
+
+export function noteEntry(note: Note): NoteEntry {
+  return { ...note, role: "user", tokens: estimateTokens(note.text) };
+}
+
+function addReply(
+  transcript: Transcript,
+  { reply, usage, seen, seq, truncated }: EventOf<"model.replied">,
+): void {
+  const { settled, held } = transcript;
+  settled.push(...held.filter((note) => note.seq <= seen));
+  transcript.held = held.filter((note) => note.seq > seen);
+  if (!usage.estimated && !truncated) transcript.measured = { entries: settled.length, tokens: usage.input };
+  if (reply.blocks.every((block) => block.type === "thinking")) return;
+
+  settled.push({ role: "assistant", reply, tokens: replyTokens(reply) });
+  const calls = callsOf(reply);
+  for (const call of calls) {
+    settled.push({ role: "tool", seq, call, among: calls.length, text: NO_RESULT, tokens: 25, failed: true });
+  }
+}
+
+export function replyTokens({ blocks }: Reply): number {
+  return blocks.reduce(
+    (sum, block) =>
+      sum + estimateTokens(block.type === "call" ? block.name + JSON.stringify(block.args) : block.text),
+    0,
+  );
+}
+
+function addResult(
+  transcript: Transcript,
+  { call, seq }: { call: string; seq: number },
+  result: Pick<ResultEntry, "text" | "failed" | "whole" | "images" | "standing">,
+): void {
+  const open = findCall(transcript, call);
+  if (!open) return;
+  const entry = { ...open, ...result, seq, tokens: estimateTokens(result.text) };
+  transcript.settled[transcript.settled.lastIndexOf(open)] = entry;
+}
+
+function addNote(transcript: Transcript, event: Stamped): void {
+  const text = noteText(event);
+  if (text === undefined) return;
+  const { seq } = event;
+  if (event.type !== "message.received" && event.type !== "task.requested") {
+    transcript.held.push(noteEntry({ seq, text }));
+    return;
+  }
+
+  const isTask = event.type === "task.requested";
+  const tellsTime = event.at - transcript.clock >= CLOCK_INTERVAL_MS;
+  if (tellsTime) transcript.clock = event.at;
+  const surroundings = surroundingsNote(event, tellsTime);
+  if (surroundings) {
+    transcript.held.push(noteEntry({ seq, text: surroundings, keep: isTask ? "standing" : undefined }));
+  }
+
+  const attachments = isTask ? event.said.flatMap((said) => said.attachments) : event.attachments;
+  const images = attachments.flatMap((attachment) => attachment.image ?? []);
+  transcript.held.push(noteEntry({ seq, text, images, keep: isTask ? "standing" : "said" }));
+}

@@ -1,0 +1,122 @@
+/** Reads actors. One that cannot be read is set aside, untouched, and the rest go on. */
+import { Effect, Result } from "effect";
+import * as z from "zod";
+import { type Access, type Actor, Pending } from "../machines/actor.ts";
+import { ActorKind, restore } from "../machines/charts.ts";
+import { Refusal } from "../machines/refusal.ts";
+import { type Read, read, type Write } from "./database.ts";
+
+interface ActorRow {
+  id: string;
+  person_id: string;
+  workspace_id: string;
+  kind: string;
+  owner_id: string | null;
+  version: number;
+  seq: number;
+  created_at: number;
+  updated_at: number;
+  commands: string;
+  snapshot: string;
+}
+
+export interface Address {
+  readonly id: string;
+  readonly access: Access;
+}
+
+export function findActor({ id, access: { person, workspace } }: Address): Write<Actor | undefined> {
+  return read<ActorRow>((sql) =>
+    sql`SELECT * FROM actors WHERE id = ${id} AND person_id = ${person} AND workspace_id = ${workspace}`
+  ).pipe(Effect.flatMap(([row]) => row ? Effect.fromResult(actorOf(row)) : Effect.undefined));
+}
+
+/** Oldest first. */
+export function ownedActors({ id, access: { person, workspace } }: Address): Read<Actor[]> {
+  return readable(
+    read<ActorRow>((sql) =>
+      sql`SELECT * FROM actors WHERE owner_id = ${id} AND person_id = ${person}
+      AND workspace_id = ${workspace} ORDER BY created_at`
+    ),
+  );
+}
+
+/** Actors that still wait for something, newest first. */
+export function openActors({ person, workspace }: Access, kind: ActorKind): Read<Actor[]> {
+  return readable(
+    read<ActorRow>((sql) =>
+      sql`SELECT * FROM actors WHERE person_id = ${person} AND workspace_id = ${workspace} AND kind = ${kind}
+      AND ended_at IS NULL`
+    ),
+  ).pipe(Effect.map((actors) => actors.sort((a, b) => b.createdAt - a.createdAt)));
+}
+
+export interface Page {
+  readonly limit: number;
+  /** The last actor of the page before. */
+  readonly after?: string;
+}
+
+/** Latest first. */
+export function endedActors(
+  { person, workspace }: Access,
+  kind: ActorKind,
+  { limit, after }: Page,
+): Read<Actor[]> {
+  return readable(read<ActorRow>((sql) => {
+    const position = after === undefined
+      ? sql`ended_at IS NOT NULL`
+      : sql`(ended_at, id) < (SELECT updated_at, id FROM actors WHERE id = ${after} AND person_id = ${person})`;
+    return sql`SELECT * FROM actors WHERE person_id = ${person} AND workspace_id = ${workspace} AND kind = ${kind}
+      AND ${position} ORDER BY ended_at DESC, id DESC LIMIT ${limit}`;
+  }));
+}
+
+/** For the dispatcher, which works for everyone: who has a command due, and when the next falls due. */
+export const agenda = Effect.fnUntraced(function* (now: number) {
+  const rows = yield* read<Pick<ActorRow, "id" | "person_id" | "workspace_id">>((sql) =>
+    sql`SELECT id, person_id, workspace_id FROM actors WHERE wake_at <= ${now} ORDER BY wake_at`
+  );
+  const [next] = yield* read<{ at: number | null }>((sql) =>
+    sql`SELECT min(wake_at) AS at FROM actors WHERE wake_at > ${now}`
+  );
+  const due: Address[] = rows.map((row) => ({ id: row.id, access: accessOf(row) }));
+  return { due, nextAt: next?.at ?? Infinity };
+});
+
+export function accessOf(row: { person_id: string; workspace_id: string }): Access {
+  return { person: row.person_id, workspace: row.workspace_id };
+}
+
+function readable(rows: Read<readonly ActorRow[]>): Read<Actor[]> {
+  return Effect.map(rows, (rows) => rows.map(actorOf).filter(Result.isSuccess).map(({ success }) => success));
+}
+
+const Commands = z.array(Pending);
+
+function actorOf(row: ActorRow): Result.Result<Actor, Refusal> {
+  return Result.try({
+    try: () => {
+      const kind = ActorKind.parse(row.kind);
+      return {
+        id: row.id,
+        kind,
+        access: accessOf(row),
+        owner: row.owner_id,
+        seq: row.seq,
+        snapshot: restore(kind, row.version, JSON.parse(row.snapshot)),
+        commands: Commands.parse(JSON.parse(row.commands)),
+        createdAt: row.created_at,
+        updatedAt: row.updated_at,
+      };
+    },
+    catch: (cause) => {
+      const why = cause instanceof Error && !(cause instanceof z.ZodError)
+        ? cause.message
+        : "its data is damaged";
+      const message = `${row.id} cannot be read, so Vak has set it aside unchanged: ${why}. ` +
+        "Upgrade Vak, or restore the home folder from a backup.";
+      return new Refusal({ reason: "unreadable", message });
+    },
+  });
+}

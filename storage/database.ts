@@ -1,0 +1,81 @@
+/** Opens the database with synced commits and brings its schema up to date. */
+import { join } from "node:path";
+import * as SqliteClient from "@effect/sql-sqlite-node/SqliteClient";
+import { Effect, Layer } from "effect";
+import { SqlClient } from "effect/sql/SqlClient";
+import type { SqlError } from "effect/sql/SqlError";
+import type { Statement } from "effect/sql/Statement";
+import type { Refusal } from "../machines/refusal.ts";
+import { Home, HomeError, type HomePaths } from "./home.ts";
+import { migrations } from "./migrations.ts";
+import { unsaved } from "./private-file.ts";
+
+/** A read. One that fails is a defect. */
+export type Read<A> = Effect.Effect<A, never, SqlClient>;
+
+/** A write, which a full disk can refuse. */
+export type Write<A = void> = Effect.Effect<A, Refusal, SqlClient>;
+
+export const database: Layer.Layer<SqlClient, HomeError, Home> = Layer.unwrap(
+  Home.useSync((home) => {
+    const filename = databasePath(home);
+    return Layer.effectDiscard(Effect.andThen(configure, migrate(migrations))).pipe(
+      Layer.provideMerge(SqliteClient.layer({ filename, disableWAL: true, prepareCacheSize: 400 })),
+      Layer.catchTag("SqlError", (error) =>
+        Layer.effect(
+          SqlClient,
+          new HomeError({
+            reason: "unusable",
+            message: `Vak cannot open ${filename}: ${
+              causeOf(error)
+            }. Check the disk, or restore the file from a backup.`,
+          }),
+        )),
+    );
+  }),
+);
+
+export function databasePath(home: HomePaths): string {
+  return join(home.data, "vak.db");
+}
+
+/** The page size must be set before WAL is. Small pages waste little beside events of a few kilobytes. */
+const configure = Effect.gen(function* () {
+  const sql = yield* SqlClient;
+  yield* sql`PRAGMA page_size = 2048`;
+  yield* sql`PRAGMA journal_mode = WAL`;
+  yield* sql`PRAGMA synchronous = FULL`;
+  yield* sql`PRAGMA foreign_keys = ON`;
+  yield* sql`PRAGMA journal_size_limit = 8388608`;
+});
+
+/** Runs the steps that are missing, all or none. A database from a newer Vak is left untouched. */
+export const migrate = Effect.fnUntraced(function* (steps: typeof migrations) {
+  const sql = yield* SqlClient;
+  yield* sql`CREATE TABLE IF NOT EXISTS migrations (id INTEGER PRIMARY KEY)`;
+  const [row] = yield* sql<{ applied: number | null }>`SELECT max(id) AS applied FROM migrations`;
+  const applied = row?.applied ?? 0;
+  if (applied > steps.length) {
+    const message =
+      `This home was written by a newer Vak (format ${applied}; this one reads up to ${steps.length}). ` +
+      "Upgrade Vak to open it. Nothing was changed.";
+    return yield* new HomeError({ reason: "unusable", message });
+  }
+  if (applied === steps.length) return;
+  yield* sql.withTransaction(Effect.gen(function* () {
+    for (const statement of steps.slice(applied).flat()) yield* sql.unsafe(statement);
+    yield* sql`INSERT INTO migrations (id) VALUES (${steps.length})`;
+  }));
+});
+
+export function read<Row>(query: (sql: SqlClient) => Statement<Row>): Read<readonly Row[]> {
+  return Effect.orDie(SqlClient.use(query));
+}
+
+export function write<A>(change: (sql: SqlClient) => Effect.Effect<A, SqlError>): Write<A> {
+  return Effect.mapError(SqlClient.use(change), (error) => unsaved(causeOf(error)));
+}
+
+function causeOf({ reason }: SqlError): string {
+  return reason.cause instanceof Error ? reason.cause.message : reason.message ?? "unknown error";
+}

@@ -1,0 +1,41 @@
+/** Pieces for scripted models. */
+import type { Script, ScriptedRequest, Turn } from "../../connectors/models/scripted.ts";
+
+export const isTask = (request: ScriptedRequest) => request.tools.includes("ask_person");
+export const isSummary = (request: ScriptedRequest) => request.tools.length === 0;
+export const results = (request: ScriptedRequest) =>
+  request.messages.filter((message) => message.role === "tool");
+export const call = (name: string, args: object = {}): Turn => ({ calls: [{ name, args }] });
+
+export function lastText({ messages }: ScriptedRequest): string {
+  const last = messages.at(-1);
+  return last?.role === "assistant" ? "" : last?.text ?? "";
+}
+
+export function allText({ messages }: ScriptedRequest): string {
+  return messages.map((message) => message.role === "assistant" ? "" : message.text).join("\n");
+}
+
+/** A conversation that hands every message to a task, which `work` then plays. */
+export function delegating(work: Script, assignment = {}): Script {
+  return (request) => {
+    if (isTask(request) || isSummary(request)) return work(request);
+    if (request.messages.at(-1)?.role === "tool") return { text: "I have started on it." };
+    return call("start_task", { title: "The job", instruction: "Do the job.", ...assignment });
+  };
+}
+
+/** Holds whoever awaits `pass()` until it is opened. */
+export function gate() {
+  const [opened, arrived] = [Promise.withResolvers<void>(), Promise.withResolvers<void>()];
+  return {
+    open: () => opened.resolve(),
+    reached: arrived.promise,
+    pass() {
+      arrived.resolve();
+      return opened.promise;
+    },
+  };
+}
+
+export const never = () => new Promise<never>(() => {});
