@@ -1,0 +1,26 @@
+/** Wires a whole Vak together. */
+import { Effect, Layer, Logger, References } from "effect";
+import { answerKeptMessages } from "../actors/operations/conversations.ts";
+import { type Overrides, Preferences, preferences } from "../actors/preferences.ts";
+import { runtime, type Services } from "../actors/services.ts";
+import type { Models } from "../connectors/models/models.ts";
+import type { Refusal } from "../machines/refusal.ts";
+import { database } from "../storage/database.ts";
+import { type HomeError, lockedHome } from "../storage/home.ts";
+
+export function vakLayer(
+  { home, overrides }: { home: string; overrides: Overrides },
+  models: Layer.Layer<Models>,
+): Layer.Layer<Services, HomeError | Refusal> {
+  const keptMessages = Preferences.use(({ owner }) => answerKeptMessages(owner)).pipe(
+    Effect.catch(({ message }) => Effect.logWarning(message)),
+  );
+  return Layer.effectDiscard(keptMessages).pipe(
+    Layer.provideMerge(runtime),
+    Layer.provideMerge(Layer.merge(preferences(overrides), models)),
+    Layer.provideMerge(database),
+    Layer.provideMerge(lockedHome(home)),
+    Layer.provideMerge(Layer.succeed(References.TracerEnabled, false)),
+    Layer.provideMerge(Layer.succeed(Logger.LogToStderr, true)),
+  );
+}

@@ -1,0 +1,42 @@
+/** `vak tasks`. Without a server it reads the home itself, and starts no work. */
+import { existsSync } from "node:fs";
+import { Effect, Layer } from "effect";
+import { listTasks } from "../actors/projections.ts";
+import { shapes } from "../http/api/shapes.ts";
+import { statusLine, type Task } from "../machines/task.ts";
+import { database, databasePath } from "../storage/database.ts";
+import { homePaths, lockedHome } from "../storage/home.ts";
+import { findOrCreateOwner } from "../storage/people.ts";
+import { call, findServer } from "./client.ts";
+import type { Config } from "./config.ts";
+import { Failure } from "./failure.ts";
+import { note, plain } from "./terminal.ts";
+
+const RECENT = 50;
+
+export async function tasks(config: Config, { json }: { json?: boolean }): Promise<number> {
+  const server = await findServer(config);
+  const items = server
+    ? (await call(server, shapes.Tasks, `/api/tasks?limit=${RECENT}`)).items
+    : await stored(config);
+
+  if (json) console.log(JSON.stringify({ items }, null, 2));
+  else if (items.length === 0) console.log("No tasks yet. Start one with vak ask, or in the browser.");
+  else {for (const task of items) {
+      console.log(plain(`${task.id}  ${task.title}  (${statusLine(task)})`).replace(/\s*\n\s*/g, " "));
+    }}
+
+  if (!server && items.some(({ state }) => state === "working" || state === "queued")) {
+    note("Vak is not running. Unfinished work goes on when it starts.");
+  }
+  return 0;
+}
+
+function stored({ home }: Config): Promise<Task[]> {
+  if (!existsSync(databasePath(homePaths(home)))) return Promise.resolve([]);
+  return Effect.flatMap(findOrCreateOwner, (owner) => listTasks(owner, { limit: RECENT })).pipe(
+    Effect.provide(Layer.provide(database, lockedHome(home))),
+    Effect.mapError(({ message }) => new Failure(message)),
+    Effect.runPromise,
+  );
+}

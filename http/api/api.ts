@@ -1,0 +1,19 @@
+/** The JSON API. */
+import { Hono } from "hono";
+import type { Env } from "../env.ts";
+import { conversationRoutes } from "./conversations.ts";
+import { describeApi } from "./openapi.ts";
+import type { Route } from "./route.ts";
+import { settingsRoutes } from "./settings.ts";
+import { taskRoutes } from "./tasks.ts";
+
+const routes: readonly Route[] = [...conversationRoutes, ...taskRoutes, ...settingsRoutes, {
+  method: "get",
+  path: "/api/openapi.json",
+  summary: "This description",
+  answer: "application/json",
+  handle: (c) => c.json(describeApi(routes, c.var.site.version)),
+}];
+
+export const api = new Hono<Env>();
+for (const { method, path, handle } of routes) api.on(method, path, handle);

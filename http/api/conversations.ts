@@ -1,0 +1,110 @@
+/** Conversations, their messages and attachments. */
+import { Effect } from "effect";
+import * as z from "zod";
+import { attach, readAttachment } from "../../actors/operations/attachments.ts";
+import {
+  openConversation,
+  retryReply,
+  sendMessage,
+  stopReply,
+} from "../../actors/operations/conversations.ts";
+import { listConversations, readConversation } from "../../actors/projections.ts";
+import type { Operation } from "../../actors/services.ts";
+import { messagesOf } from "../../machines/timeline.ts";
+import { addressOf, type Ctx } from "../env.ts";
+import { checked, formInput } from "../input.ts";
+import { download } from "../respond.tsx";
+import { streamConversation } from "./events.ts";
+import { pageOf, PAGING } from "./paging.ts";
+import { jsonRoute, type Route } from "./route.ts";
+import type { Conversation } from "./shapes.ts";
+
+const RequestKey = z.string().min(1, "The Idempotency-Key is empty").max(
+  255,
+  "The Idempotency-Key is over 255 characters",
+);
+const Upload = z.object({ file: z.instanceof(File, { error: "Send one file in this multipart field" }) });
+
+export const conversationRoutes: readonly Route[] = [
+  jsonRoute({
+    method: "get",
+    path: "/api/conversations",
+    summary: "List conversations, latest first",
+    parameters: PAGING,
+    answer: "Conversations",
+    run: (c) => Effect.map(listConversations(c.var.access, pageOf(c)), (items) => ({ items })),
+  }),
+  jsonRoute({
+    method: "post",
+    path: "/api/conversations",
+    summary: "Open a conversation",
+    body: "Empty",
+    answer: "Created",
+    run: (c) => Effect.map(openConversation(c.var.access), (id) => ({ id })),
+  }),
+  jsonRoute({
+    method: "get",
+    path: "/api/conversations/:id",
+    summary: "A conversation with its messages, tasks and results",
+    answer: "Conversation",
+    run: whole,
+  }),
+  jsonRoute({
+    method: "post",
+    path: "/api/conversations/:id/messages",
+    summary: "Send a message; the answer comes once it is stored",
+    status: 202,
+    parameters: { "Idempotency-Key": "Retries with one key make one message" },
+    body: "NewMessage",
+    answer: "Created",
+    run: (c, message) => {
+      const key = checked(RequestKey.optional(), c.req.header("Idempotency-Key"));
+      return Effect.map(sendMessage(addressOf(c), { ...message, key }), (id) => ({ id }));
+    },
+  }),
+  jsonRoute({
+    method: "post",
+    path: "/api/conversations/:id/stop",
+    summary: "Stop the reply under way; tasks go on",
+    answer: "Conversation",
+    run: (c) => Effect.andThen(stopReply(addressOf(c)), whole(c)),
+  }),
+  jsonRoute({
+    method: "post",
+    path: "/api/conversations/:id/retry",
+    summary: "Try a failed reply again",
+    answer: "Conversation",
+    run: (c) => Effect.andThen(retryReply(addressOf(c)), whole(c)),
+  }),
+  {
+    method: "get",
+    path: "/api/conversations/:id/events",
+    summary: "Follow a conversation: each unnamed event is an Update, and each `draft` event a DraftDelta",
+    parameters: { "Last-Event-ID": "Resume after this order number" },
+    answer: "text/event-stream",
+    handle: streamConversation,
+  },
+  {
+    method: "post",
+    path: "/api/attachments",
+    summary: "Upload a file to name in a message",
+    body: "file",
+    answer: "Created",
+    handle: async (c) =>
+      c.json({ id: await c.var.site.run(attach(c.var.access, (await formInput(c, Upload)).file)) }),
+  },
+  {
+    method: "get",
+    path: "/api/attachments/:id",
+    summary: "Download an attachment as it was sent",
+    answer: "application/octet-stream",
+    handle: async (c) => download(c, await c.var.site.run(readAttachment(c.var.access, addressOf(c).id))),
+  },
+];
+
+function whole(c: Ctx): Operation<Conversation> {
+  return Effect.map(readConversation(addressOf(c)), (view) => {
+    const { items: _items, earlier: _earlier, ...snapshot } = view;
+    return { ...snapshot, messages: messagesOf(view, 0) };
+  });
+}

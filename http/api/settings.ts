@@ -1,0 +1,44 @@
+/** Settings, models and sign-in links. */
+import { Effect } from "effect";
+import { placeModel, testModel } from "../../actors/operations/models.ts";
+import { changeSettings } from "../../actors/operations/settings.ts";
+import { issueLink } from "../../actors/operations/sign-in.ts";
+import { profileOf } from "../../actors/preferences.ts";
+import { jsonRoute, type Route } from "./route.ts";
+
+export const settingsRoutes: readonly Route[] = [
+  jsonRoute({
+    method: "get",
+    path: "/api/settings",
+    summary: "The settings in force",
+    answer: "Settings",
+    run: (c) => Effect.map(profileOf(c.var.access), ({ settings }) => settings),
+  }),
+  jsonRoute({
+    method: "patch",
+    path: "/api/settings",
+    summary: "Change some settings",
+    body: "SettingsPatch",
+    answer: "Settings",
+    run: (c, patch) => changeSettings(c.var.access, patch),
+  }),
+  jsonRoute({
+    method: "post",
+    path: "/api/models",
+    summary: "Test a model and, if it answers, connect it",
+    body: "NewModel",
+    answer: "Settings",
+    run: ({ var: { access } }, { key, fallback, ...given }) =>
+      Effect.flatMap(
+        testModel(access, given, key),
+        (ref) => placeModel(access, ref, fallback ? "last" : "first", key),
+      ),
+  }),
+  jsonRoute({
+    method: "post",
+    path: "/api/sign-in-links",
+    summary: "Make a link that signs one browser in",
+    answer: "Link",
+    run: (c) => Effect.map(issueLink(c.var.access), (link) => ({ path: `/sign-in?link=${link}` })),
+  }),
+];

@@ -1,0 +1,66 @@
+/** The bodies of the JSON API. Each one in `shapes` is named in its OpenAPI document. */
+import * as z from "zod";
+import { ATTACHMENTS_PER_MESSAGE, MESSAGE_CHARACTERS } from "../../machines/limits.ts";
+import { Result } from "../../machines/result.ts";
+import { Settings, SettingsPatch } from "../../machines/settings.ts";
+import { Decision, Task } from "../../machines/task.ts";
+import { ConversationSnapshot, ConversationStatus, Message } from "../../machines/timeline.ts";
+
+export const DecisionAnswer = z.strictObject({ fingerprint: z.string(), answer: z.string() });
+
+export const Conversation = ConversationSnapshot.extend({ messages: z.array(Message) });
+export type Conversation = z.infer<typeof Conversation>;
+
+export const Update = z.object({
+  id: z.string().describe("The conversation"),
+  order: z.int(),
+  delta: z.object({ messages: z.array(Message) }).describe("What is new since the last update"),
+  snapshot: ConversationSnapshot,
+});
+export type Update = z.infer<typeof Update>;
+
+export const DraftDelta = z.object({
+  id: z.string().describe("Changes when a retry begins the text anew"),
+  from: z.int().describe("Where `text` goes in the draft"),
+  text: z.string(),
+});
+export type DraftDelta = z.infer<typeof DraftDelta>;
+
+export const shapes = {
+  Actor: z.object({
+    id: z.string(),
+    kind: z.enum(["conversation", "outcome"]),
+    owner: z.string().nullable(),
+    state: z.unknown().describe("The state value of its chart"),
+    events: z.array(z.looseObject({ seq: z.int(), at: z.iso.datetime(), type: z.string() })),
+  }),
+  Conversation,
+  Conversations: z.object({ items: z.array(ConversationStatus) }),
+  Created: z.object({ id: z.string() }),
+  Decision,
+  DecisionAnswer,
+  Decisions: z.object({ items: z.array(Decision) }),
+  DraftDelta,
+  Empty: z.object({}),
+  Link: z.object({ path: z.string() }),
+  Message,
+  NewMessage: z.strictObject({
+    text: z.string().describe(`Up to ${MESSAGE_CHARACTERS} characters`),
+    attachments: z.array(z.string()).optional().describe(`Up to ${ATTACHMENTS_PER_MESSAGE} attachment ids`),
+  }),
+  NewModel: z.strictObject({
+    provider: z.string().describe("A provider's id, or `compatible` with a `url`"),
+    model: z.string().default(""),
+    url: z.string().optional(),
+    window: z.int().min(2048).optional(),
+    key: z.string().optional().describe("Stored, and never returned"),
+    fallback: z.boolean().optional().describe("Add it last instead of first"),
+  }),
+  Problem: z.object({ title: z.string(), status: z.int(), detail: z.string() }),
+  Result: Result.extend({ taskId: z.string(), at: z.iso.datetime() }),
+  Settings,
+  SettingsPatch,
+  Task,
+  Tasks: z.object({ items: z.array(Task) }),
+  Update,
+};

@@ -1,0 +1,33 @@
+/** The routes, in the order that a request meets them. Everything after `requireSignIn` needs a sign-in. */
+import { Hono } from "hono";
+import { api } from "./api/api.ts";
+import { serveAsset } from "./assets.ts";
+import type { Env, Site } from "./env.ts";
+import { guardOrigin, limitBody, securityHeaders } from "./guards.ts";
+import { conversationPages } from "./pages/conversations.tsx";
+import { homePages } from "./pages/home.tsx";
+import { settingsPages } from "./pages/settings.tsx";
+import { taskPages } from "./pages/tasks.tsx";
+import { answerError, answerNotFound } from "./problems.tsx";
+import { requireSignIn, signInRoutes, signOutRoute } from "./sign-in.tsx";
+
+export function createApp(site: Site): Hono<Env> {
+  return new Hono<Env>()
+    .onError(answerError)
+    .notFound(answerNotFound)
+    .use((c, next) => {
+      c.set("site", site);
+      return next();
+    })
+    .use(securityHeaders, guardOrigin)
+    .get("/healthz", (c) => c.json({ status: "ok" }))
+    .get("/assets/:version/:name", serveAsset)
+    .route("/", signInRoutes())
+    .use(requireSignIn, limitBody)
+    .post("/sign-out", signOutRoute)
+    .route("/", api)
+    .route("/", homePages)
+    .route("/", conversationPages)
+    .route("/", taskPages)
+    .route("/", settingsPages);
+}

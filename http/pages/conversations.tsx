@@ -1,0 +1,125 @@
+/** The conversation pages and their forms. */
+import { Effect } from "effect";
+import { Hono } from "hono";
+import * as z from "zod";
+import { Feed } from "../../actors/feed.ts";
+import { attach } from "../../actors/operations/attachments.ts";
+import * as conversations from "../../actors/operations/conversations.ts";
+import { providerChoices } from "../../actors/operations/models.ts";
+import { listConversations, readConversation } from "../../actors/projections.ts";
+import type { Operation } from "../../actors/services.ts";
+import { Refusal } from "../../machines/refusal.ts";
+import { Composer } from "../../views/composer.tsx";
+import {
+  ConversationPage,
+  type ConversationProps,
+  ConversationUpdate,
+  EarlierPage,
+} from "../../views/conversation.tsx";
+import { ConversationsPage } from "../../views/conversations.tsx";
+import { NoticePage } from "../../views/notice-page.tsx";
+import { addressOf, type Ctx, type Env } from "../env.ts";
+import { checked, formInput } from "../input.ts";
+import { STATUSES } from "../problems.tsx";
+import { cameFrom, done, goTo, html, isLive } from "../respond.tsx";
+
+const CONVERSATIONS_A_PAGE = 50;
+const EVENTS_A_PAGE = 120;
+
+const count = z.coerce.number().int().min(0);
+const PageQuery = z.object({ upTo: count.optional() });
+const UpdateQuery = z.object({
+  after: count,
+  since: count,
+  draft: z.string(),
+  settled: count,
+  formatted: count,
+  shown: count,
+});
+
+const MessageForm = z.object({
+  key: z.string().max(200),
+  text: z.string().default("").transform((text) => text.replaceAll("\r\n", "\n")),
+  files: z.preprocess(
+    (files) => [files].flat().filter((file) => file instanceof File && file.name),
+    z.array(z.instanceof(File)),
+  )
+    .default([]),
+});
+
+export const conversationPages = new Hono<Env>()
+  .get("/conversations", async (c) => {
+    const page = { limit: CONVERSATIONS_A_PAGE, after: c.req.query("after") };
+    const list = await c.var.site.run(listConversations(c.var.access, page));
+    const next = list.length >= page.limit ? list.at(-1)?.id : undefined;
+    return html(c, <ConversationsPage conversations={list} next={next} />);
+  })
+  .get("/conversations/:id", async (c) => {
+    const { upTo } = checked(PageQuery, c.req.query());
+    const props = await load(c, { upTo, last: EVENTS_A_PAGE });
+    return html(c, upTo === undefined ? <ConversationPage {...props} /> : <EarlierPage {...props} />);
+  })
+  .get("/conversations/:id/updates", async (c) => {
+    const had = checked(UpdateQuery, c.req.query());
+    return html(c, <ConversationUpdate {...await load(c, { after: had.after })} had={had} />);
+  })
+  .post(
+    "/conversations",
+    (c) =>
+      send(c, (message) => conversations.startConversation(c.var.access, message), (id) => {
+        c.header("HX-Trigger", "vak:sent");
+        return goTo(c, `/conversations/${id}`);
+      }),
+  )
+  .post(
+    "/conversations/:id/messages",
+    (c) =>
+      send(
+        c,
+        (message) => conversations.sendMessage(addressOf(c), message),
+        (id) => isLive(c) ? done(c, "vak:sent") : goTo(c, `/conversations/${c.req.param("id")}#${id}`),
+      ),
+  )
+  .post("/conversations/:id/stop", async (c) => {
+    await c.var.site.run(conversations.stopReply(addressOf(c)));
+    return done(c);
+  })
+  .post("/conversations/:id/retry", async (c) => {
+    await c.var.site.run(conversations.retryReply(addressOf(c)));
+    return done(c);
+  });
+
+function load(c: Ctx, range: { after?: number; upTo?: number; last?: number }): Promise<ConversationProps> {
+  return c.var.site.run(Effect.gen(function* () {
+    const conversation = yield* readConversation(addressOf(c), range);
+    const draft = conversation.state === "replying" ? (yield* Feed).draft(conversation.id) : undefined;
+    const providers = conversation.problem?.kind === "setup" ? yield* providerChoices : [];
+    return { conversation, draft: draft && { ...draft }, providers };
+  }));
+}
+
+/** The request key covers the content too, so a form that is edited and sent again is a new message. */
+async function send(
+  c: Ctx,
+  admit: (message: conversations.NewMessage & { key: string }) => Operation<string>,
+  answer: (id: string) => Response,
+): Promise<Response> {
+  const { key, text, files } = await formInput(c, MessageForm);
+  try {
+    return answer(
+      await c.var.site.run(Effect.gen(function* () {
+        yield* conversations.checkMessage(text, files.length);
+        const attachments = yield* Effect.forEach(files, (file) => attach(c.var.access, file));
+        return yield* admit({ text, attachments, key: conversations.digest([key, text, attachments]) });
+      })),
+    );
+  } catch (error) {
+    if (isLive(c) || !(error instanceof Refusal)) throw error;
+    const page = (
+      <NoticePage title="Not sent yet" message={error.message} back={cameFrom(c)}>
+        <Composer conversation={c.req.param("id")} text={text} />
+      </NoticePage>
+    );
+    return html(c, page, STATUSES[error.reason]);
+  }
+}

@@ -1,0 +1,58 @@
+/** Builds dist/: the program in lazily loaded chunks, its workers and its assets. It needs no package to run. */
+import { globSync } from "node:fs";
+import { readFile, rm } from "node:fs/promises";
+import * as esbuild from "esbuild";
+import { writeNotices } from "./notices.ts";
+
+/** A worker's source names it by its `.ts` file, and the bundle by its `.js` one. */
+const workerNames: esbuild.Plugin = {
+  name: "worker-names",
+  setup(build): void {
+    build.onLoad({ filter: /connectors[\\/].*\.ts$/ }, async ({ path }) => ({
+      contents: (await readFile(path, "utf8")).replaceAll(
+        '.worker.ts", import.meta',
+        '.worker.js", import.meta',
+      ),
+      loader: "ts",
+    }));
+  },
+};
+
+const shared = {
+  bundle: true,
+  minify: true,
+  format: "esm",
+  entryNames: "[name]",
+  metafile: true,
+  legalComments: "none",
+} as const;
+
+await rm("dist", { recursive: true, force: true });
+
+const builds = await Promise.all([
+  esbuild.build({
+    ...shared,
+    entryPoints: ["cli/main.ts", ...globSync("connectors/**/*.worker.ts")],
+    outdir: "dist",
+    splitting: true,
+    platform: "node",
+    mainFields: ["module", "main"],
+    jsx: "automatic",
+    jsxImportSource: "preact",
+    banner: {
+      js: 'import{createRequire as __require}from"node:module";const require=__require(import.meta.url);',
+    },
+    plugins: [workerNames],
+  }),
+  esbuild.build({
+    ...shared,
+    entryPoints: ["views/browser/app.ts", "views/styles/app.css", "views/icon.svg"],
+    outdir: "dist/assets",
+    assetNames: "[name]",
+    loader: { ".woff2": "file", ".svg": "copy" },
+    logOverride: { "direct-eval": "silent" },
+  }),
+]);
+
+await writeNotices(builds.flatMap(({ metafile }) => Object.keys(metafile.inputs)), "dist/NOTICES.txt");
+await esbuild.stop();

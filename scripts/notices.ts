@@ -1,0 +1,18 @@
+/** Collects the licence of every package that went into the bundle. */
+import { readdir, readFile, writeFile } from "node:fs/promises";
+import { join } from "node:path";
+
+export async function writeNotices(inputs: readonly string[], path: string): Promise<void> {
+  const folders = new Set(
+    inputs.flatMap((input) => /node_modules\/(.*node_modules\/)?(@[^/]+\/)?[^/]+/.exec(input)?.[0] ?? []),
+  );
+  const notices = await Promise.all([...folders].sort().map(noticeOf));
+  await writeFile(path, ["Vak's bundle contains these packages.", ...notices].join("\n\n========\n\n"));
+}
+
+async function noticeOf(folder: string): Promise<string> {
+  const { name, version, license } = JSON.parse(await readFile(join(folder, "package.json"), "utf8"));
+  const files = (await readdir(folder)).filter((file) => /^(licen[sc]e|notice)(\.|-|$)/i.test(file));
+  const texts = await Promise.all(files.map((file) => readFile(join(folder, file), "utf8")));
+  return [`${name} ${version} (${license})`, ...texts].join("\n\n");
+}

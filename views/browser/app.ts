@@ -1,0 +1,11 @@
+/// <reference lib="dom" />
+/** The little that pages need beyond HTML. Every form works without it. */
+import "htmx.org";
+import { enhanceComposer } from "./composer.ts";
+import { explainLostRequests } from "./feedback.ts";
+import { keepLive } from "./live.ts";
+
+const composer = document.querySelector<HTMLFormElement>("#composer");
+if (composer) enhanceComposer(composer);
+if (document.querySelector("#cursor")) keepLive();
+explainLostRequests();

@@ -1,0 +1,46 @@
+/** Enter sends, unsent text survives a reload, and the text stays until the server has stored it. */
+import { scrollToEnd } from "./scroll.ts";
+
+export function enhanceComposer(form: HTMLFormElement): void {
+  const text = form.querySelector("textarea");
+  const key = form.querySelector<HTMLInputElement>("[name=key]");
+  const files = form.querySelector<HTMLInputElement>("[name=files]");
+  const chosen = form.querySelector<HTMLElement>(".chosen-files");
+  if (!text || !key || !files || !chosen) return;
+
+  const slot = `draft ${form.getAttribute("action")}`;
+  const remember = (): void => sessionStorage.setItem(slot, JSON.stringify([text.value, key.value]));
+  if (!text.value) {
+    [text.value = "", key.value = key.value] = JSON.parse(sessionStorage.getItem(slot) ?? "[]");
+  }
+  text.addEventListener("input", remember);
+
+  const showFiles = (names = Array.from(files.files ?? [], ({ name }) => name)): void => {
+    chosen.textContent = names.join(", ");
+    chosen.hidden = names.length === 0;
+  };
+  const dropFiles = (): void => {
+    files.value = "";
+    showFiles();
+  };
+  files.addEventListener("change", () => showFiles());
+  chosen.addEventListener("click", dropFiles);
+
+  text.addEventListener("keydown", (event) => {
+    if (
+      event.key !== "Enter" || event.shiftKey || event.isComposing || matchMedia("(pointer: coarse)").matches
+    ) return;
+    event.preventDefault();
+    if (text.value.trim() || files.value) form.requestSubmit();
+  });
+
+  let sent = "";
+  form.addEventListener("htmx:before:request", () => sent = text.value);
+  form.addEventListener("vak:sent", () => {
+    if (text.value.startsWith(sent)) text.value = text.value.slice(sent.length);
+    key.value = crypto.getRandomValues(new Uint32Array(4)).join("-");
+    remember();
+    dropFiles();
+    scrollToEnd();
+  });
+}

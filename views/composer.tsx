@@ -1,0 +1,36 @@
+/** Where a person writes. The key makes a repeated send harmless. */
+import { ArrowUp, Paperclip } from "lucide-preact";
+import type { ComponentChildren, VNode } from "preact";
+import { Form } from "./form.tsx";
+
+export interface ComposerProps {
+  /** Without one, sending starts a conversation. */
+  readonly conversation?: string;
+  readonly text?: string;
+  readonly feedback?: ComponentChildren;
+}
+
+export function Composer({ conversation, text, feedback }: ComposerProps): VNode {
+  const action = conversation ? `/conversations/${conversation}/messages` : "/conversations";
+  return (
+    <Form id="composer" class="composer" action={action} files feedback={feedback}>
+      <input type="hidden" name="key" value={crypto.randomUUID()} />
+      <textarea
+        name="text"
+        rows={conversation ? 1 : 3}
+        aria-label="Message"
+        placeholder={conversation ? "Reply, or ask for more" : "Ask a question, or hand over a job"}
+        autofocus={!conversation}
+        value={text}
+      />
+      <label class="attach" title="Attach files">
+        <Paperclip size={20} />
+        <input type="file" name="files" multiple aria-label="Attach files" />
+      </label>
+      <button type="submit" class="send" aria-label="Send">
+        <ArrowUp size={20} />
+      </button>
+      <button type="button" class="chosen-files" title="Remove the attached files" hidden />
+    </Form>
+  );
+}

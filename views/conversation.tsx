@@ -1,0 +1,116 @@
+/** A conversation's page, and the update that takes any earlier state of it to the present one. */
+import type { VNode } from "preact";
+import type { Provider } from "../machines/choices.ts";
+import type { ConversationView, Draft } from "../machines/timeline.ts";
+import { Composer } from "./composer.tsx";
+import { type DraftCursor, draftUpdate, wholeDraft } from "./draft.tsx";
+import { Page } from "./page.tsx";
+import { Cursor, Partial } from "./partial.tsx";
+import { Questions } from "./question.tsx";
+import { ReplyStatus } from "./reply-status.tsx";
+import { TaskRow } from "./task-row.tsx";
+import { Items } from "./timeline.tsx";
+
+export interface ConversationProps {
+  readonly conversation: ConversationView;
+  readonly draft: Draft | undefined;
+  readonly providers: readonly Provider[];
+}
+
+/** What a page already shows: items up to `after`, and tasks as they were at `since`. */
+export interface PageCursor extends DraftCursor {
+  readonly after: number;
+  readonly since: number;
+}
+
+export function ConversationPage({ conversation, draft, providers }: ConversationProps): VNode {
+  const streaming = wholeDraft(draft);
+  return (
+    <Page title={conversation.title} place="Conversations" class="conversation">
+      <h1 id="title" class="unseen">{conversation.title}</h1>
+      <Earlier conversation={conversation} />
+      <div role="log" aria-label="Messages">
+        <ol id="timeline" class="timeline">
+          <Items conversation={conversation} />
+        </ol>
+      </div>
+      {streaming.view}
+      <div id="questions">
+        <Questions decisions={conversation.decisions} />
+      </div>
+      <div id="status">
+        <ReplyStatus conversation={conversation} providers={providers} />
+      </div>
+      <noscript>
+        <a href={`/conversations/${conversation.id}`}>Check for news</a>
+      </noscript>
+      <div class="dock">
+        <Composer conversation={conversation.id} />
+      </div>
+      <PageState conversation={conversation} draft={streaming.cursor} />
+    </Page>
+  );
+}
+
+export function ConversationUpdate(
+  { conversation, draft, providers, had }: ConversationProps & { had: PageCursor },
+): VNode {
+  const streaming = draftUpdate(draft, had);
+  const placed = conversation.items.map((item) => item.kind === "task" && item.taskId);
+  const changed = conversation.tasks.filter(({ updatedAt }) => Date.parse(updatedAt) >= had.since);
+  return (
+    <>
+      {conversation.items.length > 0 && (
+        <Partial id="timeline" swap="beforeend">
+          <Items conversation={conversation} />
+        </Partial>
+      )}
+      {changed.filter(({ id }) => !placed.includes(id)).map((task) => (
+        <Partial key={task.id} id={task.id} swap="outerMorph">
+          <TaskRow task={task} />
+        </Partial>
+      ))}
+      {changed.length > 0 && (
+        <Partial id="questions" swap="innerMorph">
+          <Questions decisions={conversation.decisions} />
+        </Partial>
+      )}
+      {conversation.order !== had.after && (
+        <Partial id="status" swap="innerMorph">
+          <ReplyStatus conversation={conversation} providers={providers} />
+        </Partial>
+      )}
+      {streaming.view}
+      <Partial id="cursor" swap="outerHTML">
+        <PageState conversation={conversation} draft={streaming.cursor} />
+      </Partial>
+    </>
+  );
+}
+
+/** An older stretch of a long conversation. It does not change, so it is not live. */
+export function EarlierPage({ conversation }: { conversation: ConversationView }): VNode {
+  return (
+    <Page title={conversation.title} place="Conversations" class="conversation">
+      <h1 class="unseen">{conversation.title}</h1>
+      <Earlier conversation={conversation} />
+      <ol class="timeline">
+        <Items conversation={conversation} />
+      </ol>
+      <a class="button pager" href={`/conversations/${conversation.id}`}>Back to the latest</a>
+    </Page>
+  );
+}
+
+function Earlier({ conversation: { id, earlier } }: { conversation: ConversationView }): VNode | null {
+  return earlier
+    ? <a class="button quiet pager" href={`/conversations/${id}?upTo=${earlier}`}>Earlier messages</a>
+    : null;
+}
+
+function PageState({ conversation, draft }: { conversation: ConversationView; draft: DraftCursor }): VNode {
+  const since = Math.max(0, ...conversation.tasks.map(({ updatedAt }) => Date.parse(updatedAt)));
+  const cursor: PageCursor = { ...draft, after: conversation.order, since };
+  const query = new URLSearchParams(Object.entries(cursor).map(([name, value]) => [name, String(value)]));
+  return <Cursor url={`/conversations/${conversation.id}/updates?${query}`} watch={conversation.id} />;
+}

@@ -1,0 +1,53 @@
+/**
+ * Markdown from a model. HTML in it stays text, an image becomes a link so that nothing loads unasked, and a
+ * relative link leads to a workspace file, never to one of Vak's own routes.
+ */
+import MarkdownIt, { type Token } from "markdown-it";
+import type { VNode } from "preact";
+import { highlight } from "./highlight.ts";
+
+const parser = new MarkdownIt({ linkify: true, highlight });
+parser.linkify.set({ fuzzyLink: false });
+parser.core.ruler.push("confine", ({ tokens }) => tokens.forEach(confine));
+parser.renderer.rules.image = (tokens, index) => {
+  const { escapeHtml } = parser.utils;
+  const image = tokens[index];
+  const href = escapeHtml(linkTarget(String(image?.attrGet("src") ?? "")));
+  return `<a href="${href}" target="_blank" rel="noreferrer">Image: ${
+    escapeHtml(image?.content || "open")
+  }</a>`;
+};
+
+export function Markdown({ text }: { text: string }): VNode {
+  // deno-lint-ignore react-no-danger -- the parser escapes all text and passes no HTML through
+  return <div class="prose" dangerouslySetInnerHTML={{ __html: parser.render(text) }} />;
+}
+
+/** Where the last block of a growing text begins. Everything before it will not change. */
+export function lastBlockStart(text: string): number {
+  const line = parser.parse(text, {}).findLast(({ level, map }) => level === 0 && map)?.map?.[0] ?? 0;
+  return text.split(/(?<=\n|\r(?!\n))/, line).join("").length;
+}
+
+export function fileLink(path: string): string {
+  return `/files?${new URLSearchParams({ path })}`;
+}
+
+function confine(token: Token): void {
+  token.children?.forEach(confine);
+  if (token.type === "link_open") {
+    token.attrs = [["href", linkTarget(String(token.attrGet("href") ?? ""))], ["target", "_blank"], [
+      "rel",
+      "noreferrer",
+    ]];
+  }
+  // The content security policy allows no inline style.
+  const alignment = String(token.attrGet("style") ?? "").replace("text-align:", "");
+  if (alignment) token.attrs = [["class", `align-${alignment}`]];
+  // The page has the first two levels of heading.
+  if (/^h[1-6]$/.test(token.tag)) token.tag = Number(token.tag[1]) <= 2 ? "h3" : "h4";
+}
+
+function linkTarget(href: string): string {
+  return /^(https?|mailto|tel):/i.test(href) ? href : fileLink(parser.normalizeLinkText(href));
+}

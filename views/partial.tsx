@@ -1,0 +1,17 @@
+/** One piece of an answer that updates several places on a page. */
+import { type ComponentChildren, h, type VNode } from "preact";
+
+export interface PartialProps {
+  readonly id: string;
+  readonly swap: "beforeend" | "innerHTML" | "outerHTML" | "innerMorph" | "outerMorph";
+  readonly children?: ComponentChildren;
+}
+
+export function Partial({ id, swap, children }: PartialProps): VNode {
+  return h<Record<string, string>>("hx-partial", { "hx-target": `#${id}`, "hx-swap": swap }, children);
+}
+
+/** Names the address that brings this page up to date. The browser asks it whenever `watch` changes. */
+export function Cursor({ url, watch }: { url: string; watch?: string }): VNode {
+  return <span id="cursor" hidden data-url={url} data-watch={watch} />;
+}

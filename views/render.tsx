@@ -1,0 +1,22 @@
+/** Turns components into HTML, with the few facts that every view may need. */
+import { type ComponentChildren, createContext } from "preact";
+import { useContext } from "preact/hooks";
+import { renderToString } from "preact-render-to-string";
+
+export interface Surroundings {
+  /** The versioned path of the scripts, styles and fonts. */
+  readonly assets: string;
+  readonly zone: string;
+  readonly now: number;
+}
+
+const Surround = createContext<Surroundings>({ assets: "", zone: "UTC", now: 0 });
+
+export function render(surroundings: Surroundings, view: ComponentChildren): string {
+  const html = renderToString(<Surround.Provider value={surroundings}>{view}</Surround.Provider>);
+  return html.startsWith("<html") ? `<!doctype html>${html}` : html;
+}
+
+export function useSurroundings(): Surroundings {
+  return useContext(Surround);
+}

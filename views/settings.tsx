@@ -1,0 +1,136 @@
+/** Settings. */
+import type { ComponentChildren, VNode } from "preact";
+import { type SettingsView, SHORTEST_PASSWORD } from "../machines/choices.ts";
+import { ModelSettings } from "./model-settings.tsx";
+import { Field, Form } from "./form.tsx";
+import { Page } from "./page.tsx";
+
+export function SettingsPage({ view }: { view: SettingsView }): VNode {
+  return (
+    <Page title="Settings" place="Settings" class="settings">
+      <h1>Settings</h1>
+      <Section
+        title="Models"
+        about="Vak thinks with the first. If that one is busy or down, it tries the next."
+      >
+        <ModelSettings view={view} />
+      </Section>
+      <Section title="Web search" about="Queries go only to the service that you choose here.">
+        <SearchSettings view={view} />
+      </Section>
+      <Section title="Work" about="Tasks go on while Vak is running, even with every tab closed.">
+        <WorkSettings view={view} />
+      </Section>
+      <Section title="Signing in" about="A password lets you in without a link from the terminal.">
+        <Form class="fields" action="/settings/password">
+          <Field
+            label={view.hasPassword ? "New password" : "Password"}
+            hint={`At least ${SHORTEST_PASSWORD} characters. Saving it signs out your other browsers.`}
+          >
+            <input
+              name="password"
+              type="password"
+              autocomplete="new-password"
+              required
+              minlength={SHORTEST_PASSWORD}
+            />
+          </Field>
+          <div class="buttons">
+            <button type="submit">Save password</button>
+            <button type="submit" class="quiet" form="sign-out">Sign out</button>
+          </div>
+        </Form>
+        <form id="sign-out" method="post" action="/sign-out" />
+      </Section>
+    </Page>
+  );
+}
+
+function Section(
+  { title, about, children }: { title: string; about: string; children: ComponentChildren },
+): VNode {
+  return (
+    <section>
+      <header>
+        <h2>{title}</h2>
+        <p>{about}</p>
+      </header>
+      <div>{children}</div>
+    </section>
+  );
+}
+
+const SEARCH_NAMES = {
+  keyless: "No account",
+  searxng: "SearXNG",
+  brave: "Brave Search",
+  tavily: "Tavily",
+} as const;
+
+function SearchSettings({ view: { settings: { search }, searches } }: { view: SettingsView }): VNode {
+  return (
+    <Form id="search-settings" class="fields" action="/settings/search">
+      <fieldset class="choices" aria-label="Search service">
+        {searches.map(({ provider, destinations, hasKey }) => (
+          <label key={provider}>
+            <input type="radio" name="provider" value={provider} checked={provider === search.provider} />
+            <span>
+              {SEARCH_NAMES[provider]}
+              <small>Queries go to {destinations.join(", then ")}.{hasKey && " A key is stored."}</small>
+            </span>
+          </label>
+        ))}
+      </fieldset>
+      <Field class="for-searxng" label="SearXNG address">
+        <input name="url" inputmode="url" value={search.url} placeholder="http://localhost:8080" />
+      </Field>
+      <Field class="for-keyed-search" label="Search key" hint="Leave it empty to keep a stored key.">
+        <input name="key" type="password" autocomplete="new-password" />
+      </Field>
+      <div class="buttons">
+        <button type="submit">Save search</button>
+      </div>
+    </Form>
+  );
+}
+
+function WorkSettings({ view: { settings, fixed, folder } }: { view: SettingsView }): VNode {
+  const hostsFixed = fixed.includes("allowHosts");
+  return (
+    <Form class="fields" action="/settings/work">
+      <Field
+        label="Workspace folder"
+        hint="Put files here for Vak to read. It can see nothing else on this computer."
+      >
+        <input value={folder} readonly />
+      </Field>
+      <div class="pair">
+        <Field label="Time zone">
+          <input name="timezone" value={settings.timezone} list="zones" required />
+        </Field>
+        <Field label="Tasks at once">
+          <input name="concurrency" type="number" min={1} max={1000} value={settings.concurrency} required />
+        </Field>
+      </div>
+      <datalist id="zones">
+        {Intl.supportedValuesOf("timeZone").map((zone) => <option key={zone} value={zone} />)}
+      </datalist>
+      <Field
+        label="Private addresses Vak may read"
+        hint={hostsFixed
+          ? "Set by VAK_ALLOW_HOSTS."
+          : "Pages on your own network are off limits unless listed here."}
+      >
+        <input
+          name="allowHosts"
+          value={settings.allowHosts.join(", ")}
+          placeholder="nas.local:8080"
+          disabled={hostsFixed}
+        />
+      </Field>
+      <div class="buttons">
+        <button type="submit">Save work settings</button>
+      </div>
+    </Form>
+  );
+}

@@ -1,0 +1,65 @@
+/** The items of a conversation, each in the shape of its kind. */
+import { Info, Paperclip } from "lucide-preact";
+import type { VNode } from "preact";
+import type { ConversationView, Item, Message } from "../machines/timeline.ts";
+import { Markdown } from "./markdown.tsx";
+import { ResultSheet } from "./result.tsx";
+import { TaskRow } from "./task-row.tsx";
+
+export function Items({ conversation }: { conversation: ConversationView }): VNode {
+  return (
+    <>
+      {conversation.items.map((item) => (
+        <li
+          key={item.id}
+          id={item.id}
+          class={item.kind === "message" ? `from-${item.role}` : `item-${item.kind}`}
+        >
+          <Body item={item} conversation={conversation} />
+        </li>
+      ))}
+    </>
+  );
+}
+
+function Body({ item, conversation }: { item: Item; conversation: ConversationView }): VNode | null {
+  if (item.kind === "task") {
+    const task = conversation.tasks.find(({ id }) => id === item.taskId);
+    return task
+      ? <TaskRow task={task} />
+      : <Notice text="This task's data cannot be read, so it was set aside." />;
+  }
+  if (item.result) return <ResultSheet message={item} result={item.result} />;
+  if (item.kind === "notice") return <Notice text={item.text} />;
+  if (item.role === "user") return <Said message={item} />;
+  return (
+    <>
+      <Markdown text={item.text} />
+      {item.incomplete && <p class="aside">This answer is incomplete.</p>}
+    </>
+  );
+}
+
+function Said({ message: { text, attachments = [] } }: { message: Message }): VNode {
+  return (
+    <>
+      <span class="unseen">You said:</span>
+      {text && <p class="said">{text}</p>}
+      {attachments.map(({ id, name }) => (
+        <a key={id} class="attachment" href={`/api/attachments/${id}`}>
+          <Paperclip size={15} />
+          {name}
+        </a>
+      ))}
+    </>
+  );
+}
+
+function Notice({ text }: { text: string }): VNode {
+  return (
+    <p class="notice">
+      <Info size={18} />
+      <span>{text}</span>
+    </p>
+  );
+}
