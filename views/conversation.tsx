@@ -27,7 +27,7 @@ export function ConversationPage({ conversation, draft, providers }: Conversatio
   const streaming = wholeDraft(draft);
   return (
     <Page title={conversation.title} place="Conversations" class="conversation">
-      <h1 id="title" class="unseen">{conversation.title}</h1>
+      <h1 class="unseen">{conversation.title}</h1>
       <Earlier conversation={conversation} />
       <div role="log" aria-label="Messages">
         <ol id="timeline" class="timeline">

@@ -18,9 +18,14 @@ parser.renderer.rules.image = (tokens, index) => {
   }</a>`;
 };
 
+// What scrolls sideways must be reachable by keyboard.
+parser.renderer.rules.table_open = () => '<div class="table" tabindex="0"><table>';
+parser.renderer.rules.table_close = () => "</table></div>";
+
 export function Markdown({ text }: { text: string }): VNode {
+  const html = parser.render(text).replaceAll("<pre>", '<pre tabindex="0">');
   // deno-lint-ignore react-no-danger -- the parser escapes all text and passes no HTML through
-  return <div class="prose" dangerouslySetInnerHTML={{ __html: parser.render(text) }} />;
+  return <div class="prose" dangerouslySetInnerHTML={{ __html: html }} />;
 }
 
 /** Where the last block of a growing text begins. Everything before it will not change. */

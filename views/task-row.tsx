@@ -52,7 +52,7 @@ export function Activity({ progress: { activity, attempt, retry } }: { progress:
     return (
       <>
         <span>
-          attempt {attempt} at <Time at={retry.at} exact />
+          next try at <Time at={retry.at} exact /> (attempt {attempt})
         </span>
         <small>{retry.cause}</small>
       </>

@@ -10,7 +10,7 @@ const executablePath = findProgram(
   "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
 );
 
-export const browserTest = test.skipIf(!executablePath);
+export const browserTest = executablePath ? test : test.skip;
 
 let launched: ReturnType<typeof chromium.launch> | undefined;
 afterAll(async () => (await launched)?.close());
