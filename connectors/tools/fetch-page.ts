@@ -1,0 +1,71 @@
+import { DateTime, Effect } from "effect";
+import * as z from "zod";
+import { formatWrittenAsText, readDocument } from "./documents/document.ts";
+import { parse } from "./documents/parser.ts";
+import { decodeText } from "./documents/text.ts";
+import { type Content, defineTool, Rejected } from "./tool.ts";
+import type { Reply } from "./web/exchange.ts";
+import { guardedRequest } from "./web/guarded-request.ts";
+
+const NO_TEXT = "The page has no text. It may need JavaScript, which is not run.";
+
+export const fetchPage = defineTool({
+  name: "fetch_page",
+  description: "Read a web page, PDF or JSON address as text.",
+  args: z.object({ url: z.string().trim().min(1).max(8000) }),
+  offeredTo: ["conversation", "outcome"],
+  readOnly: true,
+  activity: ({ url }) => `Reading ${URL.parse(url)?.host || "a page"}`,
+  run: Effect.fnUntraced(function* ({ url }, { allowHosts }) {
+    const reply = yield* guardedRequest({ url }, { allowHosts }).pipe(
+      Effect.mapError(({ message }) => new Rejected({ message })),
+    );
+    if (reply.status >= 300) {
+      return yield* new Rejected({
+        message: `${reply.url} answered ${reply.status}. ${advice(reply.status)}`,
+      });
+    }
+
+    const fetched = DateTime.formatIso(yield* DateTime.now);
+    const { title, ...content } = yield* readReply(reply);
+    const heading = `${title ? `Title: ${title}\n` : ""}Address: ${reply.url}\nFetched: ${fetched}`;
+    return {
+      ...content,
+      text: `${heading}\n\n${content.text}`,
+      source: { kind: "page", address: reply.url, ...(title && { title }) },
+    };
+  }),
+});
+
+const readReply = Effect.fnUntraced(
+  function* ({ url, headers, bytes }: Reply): Effect.fn.Return<Content & { title?: string }, Rejected> {
+    const type = headers["content-type"] ?? "";
+    const text = formatWrittenAsText(bytes)
+      ? undefined
+      : yield* decodeText(bytes, declaredCharset(type, bytes));
+    if (!text) return yield* readDocument(bytes, url);
+    if (!isHtml(type, text)) return { text };
+
+    const page = yield* parse("html", { html: text, url }, url);
+    return { title: page.title.slice(0, 300), text: page.text || NO_TEXT };
+  },
+);
+
+function declaredCharset(contentType: string, bytes: Uint8Array): string | undefined {
+  const start = new TextDecoder("latin1").decode(bytes.subarray(0, 4096));
+  const found = /charset\s*=\s*["']?([\w-]+)/i.exec(contentType) ??
+    /<(?:meta[^>]+charset|\?xml[^>]+encoding)\s*=\s*["']?([\w-]+)/i.exec(start);
+  return found?.[1];
+}
+
+/** Servers label JSON and plain text as HTML by default, and sometimes give HTML no label. */
+function isHtml(contentType: string, text: string): boolean {
+  if (/html/i.test(contentType)) return /<[a-z!]/i.test(text) && !/^\s*[{[]\s*["{[]/.test(text);
+  return !contentType && /^\s*<(!doctype html|html)/i.test(text);
+}
+
+function advice(status: number): string {
+  if (status === 401 || status === 403) return "It needs a sign-in or refuses programs. Try another source.";
+  if (status === 404 || status === 410) return "No such page exists. Check the address, or search for it.";
+  return status === 429 || status >= 500 ? "Try later, or another source." : "Try another source.";
+}

@@ -1,0 +1,19 @@
+import { Effect } from "effect";
+import * as z from "zod";
+import { readDocument } from "./documents/document.ts";
+import { defineTool } from "./tool.ts";
+import { loadFile } from "./workspace.ts";
+
+export const readFile = defineTool({
+  name: "read_file",
+  description: "Read a workspace file: text, PDF, DOCX or an image.",
+  args: z.object({ path: z.string().min(1) }),
+  offeredTo: ["conversation", "outcome"],
+  readOnly: true,
+  activity: ({ path }) => `Reading ${path}`,
+  run: Effect.fnUntraced(function* ({ path }, { folder }) {
+    const file = yield* loadFile(folder, path);
+    const content = yield* readDocument(file.bytes, file.path);
+    return { ...content, source: { kind: "file", address: file.path } };
+  }),
+});
