@@ -11,6 +11,7 @@ const MAX_PER_FILE = 10;
 const MAX_ENTRIES = 50_000;
 const SECONDS = 10;
 const EXCERPT_MARGIN = 100;
+const EMPTY: Content = { text: "" };
 
 export const searchFiles = defineTool({
   name: "search_files",
@@ -68,7 +69,9 @@ const searchEntry = Effect.fnUntraced(
     // Small files are read without waiting, so other work and the time limit need this turn.
     yield* Effect.yieldNow;
     const content = yield* loadFile(folder, entry.path).pipe(
-      Effect.flatMap(({ bytes }) => readDocument(bytes, entry.path)),
+      Effect.flatMap(({ bytes }) =>
+        bytes.length > 0 ? readDocument(bytes, entry.path) : Effect.succeed(EMPTY)
+      ),
       Effect.result,
     );
     if (Result.isFailure(content) || content.success.image) findings.unread.push(entry.path);

@@ -1,5 +1,4 @@
 import JSZip from "jszip";
-import mammoth from "mammoth";
 import { Buffer } from "node:buffer";
 import { MAX_DOCX_TAGS, MAX_FILE_BYTES } from "../limits.ts";
 import { toMarkdown } from "./markdown.ts";
@@ -8,6 +7,7 @@ import { Unreadable } from "./unreadable.ts";
 export async function readDocx(bytes: Uint8Array): Promise<string> {
   await checkUnpackedSize(bytes);
 
+  const { default: mammoth } = await withProtoSetter(() => import("mammoth"));
   const { value: html } = await mammoth.convertToHtml({ buffer: Buffer.from(bytes) }, {
     styleMap: ["p[style-name='Title'] => h1:fresh", "comment-reference => sup"],
     convertImage: mammoth.images.imgElement(() => Promise.resolve({ src: "" })),
@@ -40,5 +40,22 @@ async function checkUnpackedSize(bytes: Uint8Array): Promise<void> {
         reject(new Unreadable("is too large once unpacked. Ask for it in parts, or as PDF."));
       });
     });
+  }
+}
+
+/** Mammoth assigns to `__proto__` as it loads, which Deno disables. No document is parsed while it is enabled. */
+async function withProtoSetter<A>(load: () => Promise<A>): Promise<A> {
+  const disabled = Object.getOwnPropertyDescriptor(Object.prototype, "__proto__");
+  Object.defineProperty(Object.prototype, "__proto__", {
+    configurable: true,
+    set(prototype: object): void {
+      Object.setPrototypeOf(this, prototype);
+    },
+  });
+  try {
+    return await load();
+  } finally {
+    Reflect.deleteProperty(Object.prototype, "__proto__");
+    if (disabled) Object.defineProperty(Object.prototype, "__proto__", disabled);
   }
 }

@@ -11,11 +11,15 @@ export const decodeText = Effect.fnUntraced(
   function* (bytes: Uint8Array, declared?: string): Effect.fn.Return<string | undefined> {
     const sample = bytes.subarray(0, SAMPLE_BYTES);
     const wide = utf16Order(sample);
-    if (wide) return isProse(decode(sample, wide)) ? decode(bytes, wide) : undefined;
-    if (!isProse(decode(sample, "latin1"))) return undefined;
+    if (wide) return isProse(decode(sample, wide), 0) ? decode(bytes, wide) : undefined;
+
+    // Binary data is rarely valid UTF-8, so a few stray control codes are forgiven only there.
+    const valid = isUtf8(bytes);
+    if (!valid && sample.includes(0)) return undefined;
+    if (!isProse(decode(sample, "latin1"), valid ? 4 : 0)) return undefined;
 
     // ISO-2022-JP uses only 7 bits, so it always passes as UTF-8.
-    if (isUtf8(bytes) && !/^iso-2022-jp$/i.test(declared ?? "")) return decode(bytes, "utf-8");
+    if (valid && !/^iso-2022-jp$/i.test(declared ?? "")) return decode(bytes, "utf-8");
     return decode(bytes, declared && isByteEncoding(declared) ? declared : yield* guessEncoding(bytes));
   },
 );
@@ -33,15 +37,17 @@ function utf16Order(sample: Uint8Array): "utf-16le" | "utf-16be" | undefined {
 }
 
 /** About a tenth of compressed data is control codes; text has few besides white space and terminal escapes. */
-function isProse(sample: string): boolean {
+function isProse(sample: string, forgiven: number): boolean {
   // deno-lint-ignore no-control-regex
   const strange = sample.match(/[\x00-\x06\x0e-\x19\x1c-\x1f\ufffd]/g)?.length ?? 0;
-  return strange <= sample.length / 50;
+  return strange <= forgiven + sample.length / 50;
 }
 
 function guessEncoding(bytes: Uint8Array): Effect.Effect<string> {
   return Effect.promise(async () => {
-    const { analyse } = await import("chardet");
+    // Once bundled, a CommonJS module that is loaded this way has only its default export.
+    const { analyse } = (await import("chardet")).default;
+
     // Plain ASCII says nothing about the encoding, and a file can begin with a lot of it.
     const start = Math.max(0, bytes.findIndex((byte) => byte > 0x7f) - 1024);
     const best = analyse(bytes.subarray(start, start + SAMPLE_BYTES)).find(({ name }) =>

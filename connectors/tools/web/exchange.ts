@@ -2,11 +2,11 @@
  * One HTTP request to addresses that were already checked. It uses node:http because fetch would look the
  * name up again. The URL's host name still goes in the Host header and is what the certificate must match.
  */
-import { Data, Effect } from "effect";
+import { Data, Effect, Predicate } from "effect";
 import { Buffer } from "node:buffer";
 import type { LookupAddress } from "node:dns";
 import type { IncomingHttpHeaders, IncomingMessage } from "node:http";
-import type { Readable } from "node:stream";
+import { promisify } from "node:util";
 import { MAX_FILE_BYTES, megabytes } from "../limits.ts";
 
 export interface Hop {
@@ -31,6 +31,8 @@ export class RequestFailed extends Data.TaggedError("RequestFailed")<{
   /** False when the receiver cannot have acted on the request, so sending it again is safe. */
   readonly mayHaveArrived: boolean;
 }> {}
+
+const TOO_LARGE = `the answer is over ${megabytes(MAX_FILE_BYTES)}`;
 
 const HEADERS = {
   "user-agent": "Mozilla/5.0 (compatible; Vak/0.1; personal assistant)",
@@ -85,30 +87,29 @@ async function send(hop: Hop, signal: AbortSignal, onConnect: () => void): Promi
 }
 
 async function readBody(response: IncomingMessage): Promise<Uint8Array> {
-  const tooLarge = new Error(`the answer is over ${megabytes(MAX_FILE_BYTES)}`);
-  if (Number(response.headers["content-length"]) > MAX_FILE_BYTES) throw tooLarge;
+  if (Number(response.headers["content-length"]) > MAX_FILE_BYTES) throw new Error(TOO_LARGE);
 
   const chunks: Uint8Array[] = [];
   let size = 0;
-  for await (const chunk of await decompressed(response)) {
+  for await (const chunk of response) {
     size += chunk.length;
-    if (size > MAX_FILE_BYTES) throw tooLarge;
+    if (size > MAX_FILE_BYTES) throw new Error(TOO_LARGE);
     chunks.push(chunk);
   }
-  return Buffer.concat(chunks);
+  return await decompress(Buffer.concat(chunks), response.headers["content-encoding"]?.toLowerCase() ?? "");
 }
 
-async function decompressed(response: IncomingMessage): Promise<Readable> {
-  const encoding = response.headers["content-encoding"]?.toLowerCase() ?? "";
-  if (!["gzip", "x-gzip", "deflate", "br"].includes(encoding)) return response;
+async function decompress(bytes: Uint8Array, encoding: string): Promise<Uint8Array> {
+  if (bytes.length === 0 || !["gzip", "x-gzip", "deflate", "br"].includes(encoding)) return bytes;
 
-  const zlib = await import("node:zlib");
-  const { pipeline } = await import("node:stream");
-  const decoder = encoding === "br" ? zlib.createBrotliDecompress() : zlib.createUnzip();
-  return pipeline(response, decoder, (error) => error && decoder.destroy(error));
+  const { brotliDecompress, unzip } = await import("node:zlib");
+  const options = { maxOutputLength: MAX_FILE_BYTES };
+  if (encoding === "br") return await promisify(brotliDecompress)(bytes, options);
+  return await promisify(unzip)(bytes, options);
 }
 
 function describe(cause: unknown): string {
+  if (Predicate.hasProperty(cause, "code") && cause.code === "ERR_BUFFER_TOO_LARGE") return TOO_LARGE;
   if (cause instanceof AggregateError) return cause.errors.map(describe).join(", ");
   return cause instanceof Error ? cause.message : String(cause);
 }
