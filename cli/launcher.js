@@ -8,7 +8,11 @@ import { fileURLToPath } from "node:url";
 
 const deno = createRequire(import.meta.url)("deno/install_api.cjs").runInstall();
 const program = fileURLToPath(new URL("../dist/main.js", import.meta.url));
-const flags = ["--allow-all", "--no-config", "--no-lock", "--quiet"];
+
+// Functions are compiled once, into Deno's code cache, and the first full collection waits until the heap has
+// reached its working size. Both would otherwise stall the first steps after each start.
+const engine = "--v8-flags=--no-lazy,--no-lazy-feedback-allocation,--initial-old-space-size=64";
+const flags = ["--allow-all", "--no-config", "--no-lock", "--quiet", engine];
 
 const child = spawn(deno, ["run", ...flags, program, ...process.argv.slice(2)], {
   stdio: ["inherit", "inherit", "inherit", "ipc"],

@@ -1,4 +1,5 @@
 /** Opens the database with synced commits and brings its schema up to date. */
+import { appendFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import * as SqliteClient from "@effect/sql-sqlite-node/SqliteClient";
 import { Effect, Layer } from "effect";
@@ -19,19 +20,20 @@ export type Write<A = void> = Effect.Effect<A, Refusal, SqlClient>;
 export const database: Layer.Layer<SqlClient, HomeError, Home> = Layer.unwrap(
   Home.useSync((home) => {
     const filename = databasePath(home);
-    return Layer.effectDiscard(Effect.andThen(configure, migrate(migrations))).pipe(
-      Layer.provideMerge(SqliteClient.layer({ filename, disableWAL: true, prepareCacheSize: 400 })),
-      Layer.catchTag("SqlError", (error) =>
-        Layer.effect(
-          SqlClient,
-          new HomeError({
-            reason: "unusable",
-            message: `Vak cannot open ${filename}: ${
-              causeOf(error)
-            }. Check the disk, or restore the file from a backup.`,
-          }),
-        )),
-    );
+    return Layer.effectDiscard(Effect.all([configure, migrate(migrations), reserveLog(`${filename}-wal`)]))
+      .pipe(
+        Layer.provideMerge(SqliteClient.layer({ filename, disableWAL: true, prepareCacheSize: 400 })),
+        Layer.catchTag("SqlError", (error) =>
+          Layer.effect(
+            SqlClient,
+            new HomeError({
+              reason: "unusable",
+              message: `Vak cannot open ${filename}: ${
+                causeOf(error)
+              }. Check the disk, or restore the file from a backup.`,
+            }),
+          )),
+      );
   }),
 );
 
@@ -48,6 +50,20 @@ const configure = Effect.gen(function* () {
   yield* sql`PRAGMA foreign_keys = ON`;
   yield* sql`PRAGMA journal_size_limit = 8388608`;
 });
+
+/** A little more than the log holds between checkpoints. */
+const LOG_BYTES = 2_200_000;
+
+/**
+ * Syncing a file that grows takes about three times as long as syncing one that is overwritten, so the log gets
+ * its full size at once. SQLite ignores whatever follows the last valid frame, and holds no lock on this file.
+ */
+function reserveLog(path: string): Effect.Effect<void> {
+  return Effect.try(() =>
+    appendFileSync(path, new Uint8Array(Math.max(0, LOG_BYTES - statSync(path).size)), { flush: true })
+  )
+    .pipe(Effect.catch(({ cause }) => Effect.logWarning(unsaved(cause).message)));
+}
 
 /** Runs the steps that are missing, all or none. A database from a newer Vak is left untouched. */
 export const migrate = Effect.fnUntraced(function* (steps: typeof migrations) {

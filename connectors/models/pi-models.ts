@@ -22,8 +22,14 @@ export const piModels: Layer.Layer<Models> = Layer.effect(
         ? Effect.flatMap(compatible, (module) => module.compatibleEndpoint(ref, key))
         : Effect.flatMap(hosted, (module) => module.hostedEndpoint(ref, key));
 
+    const described = new WeakMap<ModelRef, ModelInfo>();
+
     return Models.of({
-      describe: (ref) => Effect.map(endpointOf(ref), infoOf),
+      describe: Effect.fnUntraced(function* (ref) {
+        const info = described.get(ref) ?? infoOf(yield* endpointOf(ref));
+        described.set(ref, info);
+        return info;
+      }),
       call: Effect.fnUntraced(function* (request) {
         const endpoint = yield* endpointOf(request.ref, request.key?.trim() || undefined);
         const { ask } = yield* exchange;
@@ -42,5 +48,8 @@ function infoOf({ model }: Endpoint): ModelInfo {
 /** Unlike `Effect.cached`, it does not remember that its first caller was interrupted. */
 function lazily<Module>(load: () => Promise<Module>): Effect.Effect<Module> {
   let loading: Promise<Module> | undefined;
-  return Effect.promise(() => loading ??= load());
+  let loaded: Module | undefined;
+  return Effect.suspend(() =>
+    loaded ? Effect.succeed(loaded) : Effect.promise(async () => loaded = await (loading ??= load()))
+  );
 }

@@ -16,8 +16,8 @@ import { checked, formInput } from "../input.ts";
 import { download } from "../respond.tsx";
 import { streamConversation } from "./events.ts";
 import { pageOf, PAGING } from "./paging.ts";
-import { jsonRoute, type Route } from "./route.ts";
-import type { Conversation } from "./shapes.ts";
+import { bodyRoute, jsonRoute, type Route } from "./route.ts";
+import { type Conversation, shapes } from "./shapes.ts";
 
 const RequestKey = z.string().min(1, "The Idempotency-Key is empty").max(
   255,
@@ -34,11 +34,10 @@ export const conversationRoutes: readonly Route[] = [
     answer: "Conversations",
     run: (c) => Effect.map(listConversations(c.var.access, pageOf(c)), (items) => ({ items })),
   }),
-  jsonRoute({
+  bodyRoute(shapes.Empty, {
     method: "post",
     path: "/api/conversations",
     summary: "Open a conversation",
-    body: "Empty",
     answer: "Created",
     run: (c) => Effect.map(openConversation(c.var.access), (id) => ({ id })),
   }),
@@ -49,13 +48,12 @@ export const conversationRoutes: readonly Route[] = [
     answer: "Conversation",
     run: whole,
   }),
-  jsonRoute({
+  bodyRoute(shapes.NewMessage, {
     method: "post",
     path: "/api/conversations/:id/messages",
     summary: "Send a message; the answer comes once it is stored",
     status: 202,
     parameters: { "Idempotency-Key": "Retries with one key make one message" },
-    body: "NewMessage",
     answer: "Created",
     run: (c, message) => {
       const key = checked(RequestKey.optional(), c.req.header("Idempotency-Key"));

@@ -38,7 +38,7 @@ function describe({ path, summary, parameters = {}, body, answer, status = 200 }
       )),
     ],
     requestBody: body &&
-      { content: body === "file" ? { "multipart/form-data": { schema: FILE } } : json(body) },
+      { content: body === "file" ? { "multipart/form-data": { schema: FILE } } : json(nameOf(body)) },
     responses: {
       [status]: { description: summary, content: answer in shapes ? json(answer) : { [answer]: {} } },
       default: { description: "What went wrong", content: json("Problem", "application/problem+json") },
@@ -61,4 +61,8 @@ function schemas(): object {
 
 function reference(shape: string): string {
   return `#/components/schemas/${shape}`;
+}
+
+function nameOf(shape: z.ZodType): string {
+  return Object.entries(shapes).find(([, named]) => named === shape)?.[0] ?? "";
 }

@@ -4,7 +4,8 @@ import { placeModel, testModel } from "../../actors/operations/models.ts";
 import { changeSettings } from "../../actors/operations/settings.ts";
 import { issueLink } from "../../actors/operations/sign-in.ts";
 import { profileOf } from "../../actors/preferences.ts";
-import { jsonRoute, type Route } from "./route.ts";
+import { bodyRoute, jsonRoute, type Route } from "./route.ts";
+import { shapes } from "./shapes.ts";
 
 export const settingsRoutes: readonly Route[] = [
   jsonRoute({
@@ -14,19 +15,17 @@ export const settingsRoutes: readonly Route[] = [
     answer: "Settings",
     run: (c) => Effect.map(profileOf(c.var.access), ({ settings }) => settings),
   }),
-  jsonRoute({
+  bodyRoute(shapes.SettingsPatch, {
     method: "patch",
     path: "/api/settings",
     summary: "Change some settings",
-    body: "SettingsPatch",
     answer: "Settings",
     run: (c, patch) => changeSettings(c.var.access, patch),
   }),
-  jsonRoute({
+  bodyRoute(shapes.NewModel, {
     method: "post",
     path: "/api/models",
     summary: "Test a model and, if it answers, connect it",
-    body: "NewModel",
     answer: "Settings",
     run: ({ var: { access } }, { key, fallback, ...given }) =>
       Effect.flatMap(

@@ -7,7 +7,8 @@ import { addressOf } from "../env.ts";
 import { checked } from "../input.ts";
 import { download } from "../respond.tsx";
 import { pageOf, PAGING } from "./paging.ts";
-import { jsonRoute, type Route } from "./route.ts";
+import { bodyRoute, jsonRoute, type Route } from "./route.ts";
+import { shapes } from "./shapes.ts";
 
 const CONTROLS = {
   stop: "Stop a task for good",
@@ -50,11 +51,10 @@ export const taskRoutes: readonly Route[] = [
     answer: "Decisions",
     run: (c) => Effect.map(listDecisions(c.var.access), (items) => ({ items })),
   }),
-  jsonRoute({
+  bodyRoute(shapes.DecisionAnswer, {
     method: "post",
     path: "/api/decisions/:id",
     summary: "Answer a decision; 409 when it is no longer open",
-    body: "DecisionAnswer",
     answer: "Task",
     run: (c, answer) => decide(c.var.access, addressOf(c).id, answer),
   }),

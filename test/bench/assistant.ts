@@ -7,7 +7,7 @@ import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "nod
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import process from "node:process";
-import { startModelServer } from "../support/model-server.ts";
+import { instantModel } from "./instant-model.ts";
 import { median, repeat, type Row, sleep } from "./measure.ts";
 
 const IDLE_MS = 30_000;
@@ -40,11 +40,9 @@ export async function assistant(): Promise<Row[]> {
 async function measureRun(folder: string, idleMs: number) {
   let reads = FILES;
   let answered = () => {};
-  const model = startModelServer(() => {
-    if (reads < FILES) return { calls: [{ name: "read_file", args: { path: `f${reads++}.txt` } }] };
-    answered();
-    return { text: "done" };
-  });
+  const model = instantModel(() =>
+    reads < FILES ? { name: "read_file", args: { path: `f${reads++}.txt` } } : void answered()
+  );
   const home = mkdtempSync(join(folder, "home-"));
   const variables = { VAK_HOME: home, VAK_TOKEN: "bench", VAK_MODEL: "bench", VAK_MODEL_URL: model.url };
   mkdirSync(join(home, "files"));
@@ -74,7 +72,7 @@ async function measureRun(folder: string, idleMs: number) {
   reads = 0;
   const { requests } = await say("read the files");
   assert(
-    JSON.stringify(requests[FILES].body).includes(
+    requests[FILES].body.includes(
       readFileSync(join(home, "files", `f${FILES - 1}.txt`), "utf8"),
     ),
   );
@@ -86,7 +84,7 @@ async function measureRun(folder: string, idleMs: number) {
     memory,
     first: first.toModel,
     later: median(later.map(({ toModel }) => toModel)),
-    bytes: first.requests[0].bytes,
+    bytes: new TextEncoder().encode(first.requests[0].body).length,
     round: (requests[FILES].at - requests[0].at) / FILES,
   };
 }

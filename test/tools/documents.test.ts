@@ -3,6 +3,7 @@ import * as fc from "fast-check";
 import { Buffer } from "node:buffer";
 import { join } from "node:path";
 import { describe, expect, it, onTestFinished, vi } from "vitest";
+import { withDeadline } from "../../connectors/tools/documents/deadline.ts";
 import { readDocument } from "../../connectors/tools/documents/document.ts";
 import { MAX_DOCX_TAGS, MAX_IMAGE_BYTES } from "../../connectors/tools/limits.ts";
 import type { Content } from "../../connectors/tools/tool.ts";
@@ -109,6 +110,14 @@ describe("the parser's worker", () => {
     await Effect.runPromise(Effect.timeoutOption(readDocument(long, "long.pdf"), "20 millis"));
     expect(terminate).toHaveBeenCalled();
     expect((await read(pdf(["next"]))).text).toContain("next");
+  });
+
+  it("stops a conversion that never yields", () => {
+    const spin = (): void => {
+      const end = Date.now() + 5000;
+      while (Date.now() < end);
+    };
+    expect(() => withDeadline(spin, 0.05)).toThrow("took over 0.05 seconds");
   });
 
   it("lets the process end", async () => {

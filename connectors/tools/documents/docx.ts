@@ -1,6 +1,7 @@
 import JSZip from "jszip";
 import { Buffer } from "node:buffer";
 import { MAX_DOCX_TAGS, MAX_FILE_BYTES } from "../limits.ts";
+import { withDeadline } from "./deadline.ts";
 import { toMarkdown } from "./markdown.ts";
 import { Unreadable } from "./unreadable.ts";
 
@@ -13,7 +14,7 @@ export async function readDocx(bytes: Uint8Array): Promise<string> {
     convertImage: mammoth.images.imgElement(() => Promise.resolve({ src: "" })),
     externalFileAccess: false,
   });
-  const text = toMarkdown(html);
+  const text = withDeadline(() => toMarkdown(html));
   if (!text) {
     throw new Unreadable("is a Word document with no text. Ask for any pictures in it as PNG or JPEG.");
   }

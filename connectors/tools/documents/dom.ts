@@ -1,30 +1,18 @@
-import { DOMParser } from "linkedom";
+/// <reference lib="dom" />
+import { parseHTML } from "linkedom";
 import { MAX_HTML_TAGS } from "../limits.ts";
 import { Unreadable } from "./unreadable.ts";
 
-/** The part of the DOM that is used here. The full types would leak browser globals into the server. */
-export interface HtmlNode {
-  readonly nodeName: string;
-  readonly textContent: string;
-  readonly innerHTML: string;
-  getAttribute(name: string): string | null;
-  setAttribute(name: string, value: string): void;
-  removeAttribute(name: string): void;
-  querySelector(selector: string): HtmlNode | null | undefined;
-  querySelectorAll(selector: string): HtmlNode[];
-  remove(): void;
-}
-
-export function parseHtml(html: string): { readonly documentElement: HtmlNode } {
+export function parseHtml(html: string): Document {
   if (html.split("<", MAX_HTML_TAGS + 1).length > MAX_HTML_TAGS) {
     throw new Unreadable("is too large a page to read. Look for a version in parts.");
   }
   // HTML lets a page leave these tags out, but linkedom does not supply them.
   const isWhole = /<html[\s>]/i.test(html) && /<body[\s>]/i.test(html);
   const whole = isWhole ? html : `<html><body>${html.replace(/<\/?(!doctype|html|head|body)\b[^>]*>/gi, "")}`;
-  return new DOMParser().parseFromString(whole, "text/html");
+  return parseHTML(whole).document;
 }
 
-export function textOf(node: HtmlNode | null | undefined): string {
+export function textOf(node: Element | null | undefined): string {
   return node?.textContent.replace(/\s+/g, " ").trim() ?? "";
 }

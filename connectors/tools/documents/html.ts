@@ -1,5 +1,5 @@
 import { isProbablyReaderable, Readability } from "@mozilla/readability";
-import { type HtmlNode, parseHtml, textOf } from "./dom.ts";
+import { parseHtml, textOf } from "./dom.ts";
 import { toMarkdown } from "./markdown.ts";
 
 export interface Page {
@@ -24,7 +24,7 @@ export function readHtml(html: string, url: string): Page {
   return { title, text: toMarkdown(findArticle(page) ?? page) };
 }
 
-function resolveLinks(root: HtmlNode, url: string): void {
+function resolveLinks(root: Element, url: string): void {
   const base = URL.parse(root.querySelector("base[href]")?.getAttribute("href") ?? "", url) ?? url;
 
   for (const attribute of ["href", "src"]) {

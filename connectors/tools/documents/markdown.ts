@@ -1,15 +1,11 @@
+/// <reference lib="dom" />
 import Turndown from "turndown";
-import type { HtmlNode } from "./dom.ts";
-
-interface Table extends HtmlNode {
-  readonly rows: ArrayLike<{ readonly cells: ArrayLike<HtmlNode> }>;
-}
 
 /** Bounds what a false `colspan` or `rowspan` can add to a table. */
 const MAX_SPAN = 50;
 
 /** Turndown converts cells before their table, which then lays them out. */
-const cellText = new WeakMap<HtmlNode, string>();
+const cellText = new WeakMap<Element, string>();
 
 export function toMarkdown(html: string): string {
   const turndown = new Turndown({ headingStyle: "atx", codeBlockStyle: "fenced", bulletListMarker: "-" });
@@ -29,13 +25,13 @@ export function toMarkdown(html: string): string {
   return turndown.turndown(html).trim();
 }
 
-function image(node: HtmlNode): string {
+function image(node: Element): string {
   const description = node.getAttribute("alt")?.trim();
   return description ? `![${description}](${node.getAttribute("src") ?? ""})` : "";
 }
 
 /** A table that only arranges a page has no answer, and its content flows as ordinary text. */
-function table(node: Table): string | undefined {
+function table(node: Element): string | undefined {
   if (node.querySelector("table") || node.getAttribute("role") === "presentation") return undefined;
 
   const rows = grid(node).filter((row) => row.some(Boolean));
@@ -48,13 +44,13 @@ function table(node: Table): string | undefined {
 }
 
 /** A merged cell is repeated down its rows and padded across its columns, so every value keeps its heading. */
-function grid(node: Table): string[][] {
-  const rows = Array.from(node.rows);
+function grid(node: Element): string[][] {
+  const rows = Array.from(node.querySelectorAll("tr"));
   const texts = rows.map((): string[] => []);
 
   for (const [top, row] of rows.entries()) {
     let column = 0;
-    for (const cell of Array.from(row.cells)) {
+    for (const cell of Array.from(row.querySelectorAll("th, td"))) {
       while (texts[top]?.[column] !== undefined) column++;
       for (const line of texts.slice(top, top + span(cell, "rowspan"))) {
         line[column] = cellText.get(cell) ?? "";
@@ -65,6 +61,6 @@ function grid(node: Table): string[][] {
   return texts;
 }
 
-function span(cell: HtmlNode, attribute: string): number {
+function span(cell: Element, attribute: string): number {
   return Math.min(Math.max(parseInt(cell.getAttribute(attribute) ?? "") || 1, 1), MAX_SPAN);
 }

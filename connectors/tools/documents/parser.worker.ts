@@ -1,5 +1,6 @@
 /** The worker behind parser.ts. It takes one job at a time and loads only the libraries that the job needs. */
 import type { Hit } from "../search/service.ts";
+import { withDeadline } from "./deadline.ts";
 import type { Page } from "./html.ts";
 import { Unreadable } from "./unreadable.ts";
 
@@ -24,7 +25,10 @@ declare const self: {
 const parsers: { [K in Kind]: (input: Parsers[K]["input"]) => Promise<Parsers[K]["output"]> } = {
   pdf: async (bytes) => (await import("./pdf.ts")).readPdf(bytes),
   docx: async (bytes) => (await import("./docx.ts")).readDocx(bytes),
-  html: async ({ html, url }) => (await import("./html.ts")).readHtml(html, url),
+  html: async ({ html, url }) => {
+    const { readHtml } = await import("./html.ts");
+    return withDeadline(() => readHtml(html, url));
+  },
   duckduckgo: async (html) => (await import("../search/duckduckgo-page.ts")).readHits(html),
 };
 

@@ -5,7 +5,7 @@ import type { Hit } from "./service.ts";
 export function readHits(html: string): Hit[] {
   const results = parseHtml(html).documentElement.querySelectorAll(".web-result:not(.result--ad)");
 
-  return results.flatMap((result) => {
+  return Array.from(results).flatMap((result) => {
     const link = result.querySelector("h2 a[href]");
     const target = link && URL.parse(link.getAttribute("href") ?? "", "https://duckduckgo.com");
     if (!target) return [];
