@@ -63,6 +63,21 @@ export const admitAnswer = Effect.fnUntraced(
   },
 );
 
+export interface LostCall {
+  readonly address: Address;
+  readonly answer: Answer;
+}
+
+/** The calls are marked as no longer started, so a second crash does not charge them again. */
+export const admitLost = Effect.fnUntraced(function* (batch: Batch, lost: readonly LostCall[]) {
+  for (const { address, answer } of lost) {
+    const actor = yield* batch.findReadable(address);
+    if (!actor) continue;
+    const commands = actor.commands.map((pending) => ({ ...pending, startedBy: undefined }));
+    yield* batch.take(step({ ...actor, commands }, { type: "attempt.ignored", answer }, batch.now));
+  }
+});
+
 function staged(batch: Batch, id: string, { key }: RequestKey): { seq: number; hash: string } | undefined {
   const entry = batch.entries.find(({ actor, request }) => request?.key === key && actor.id === id);
   return entry?.request && { seq: entry.event.seq, hash: entry.request.hash };

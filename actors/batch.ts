@@ -5,6 +5,7 @@ import type { ActorEvent } from "../machines/events.ts";
 import { type Address, findActor } from "../storage/actors.ts";
 import type { JournalEntry, RequestKey } from "../storage/commit.ts";
 import type { Read, Write } from "../storage/database.ts";
+import type { DayAccount } from "../storage/spend.ts";
 
 export class Batch {
   readonly actors = new Map<string, Actor>();
@@ -16,6 +17,8 @@ export class Batch {
   readonly started: { readonly actor: Actor; readonly pending: Pending }[] = [];
   /** When the earliest command that is not due yet will be. */
   nextAt = Infinity;
+  /** Once committed: the new totals of the days that it charged. */
+  days: readonly DayAccount[] = [];
 
   constructor(readonly now: number, private readonly residents: ReadonlyMap<string, Actor>) {}
 

@@ -1,35 +1,56 @@
 /** Runs each started command as a fiber in its actor's scope, and sends every exit back through the write path. */
-import { Cause, Effect, Exit, Fiber, Layer, Scope } from "effect";
+import { Cause, Clock, Effect, Exit, Fiber, Layer, Scope } from "effect";
 import type { Actor, Pending } from "../machines/actor.ts";
+import { isSend } from "../machines/commands.ts";
 import type { Answer } from "../machines/events.ts";
 import { notices } from "../machines/notices.ts";
 import { callModel } from "./commands/call-model.ts";
 import { compact } from "./commands/compact.ts";
 import { gatherResult } from "./commands/gather-result.ts";
 import { runTool } from "./commands/run-tool.ts";
+import { brokenDown } from "./launcher.ts";
 import type { Services } from "./services.ts";
 import { untilSaved } from "./until-saved.ts";
 import { Writer } from "./writer.ts";
 
+/** How long a clean shutdown waits for the receipts of sends that are under way. */
+const LAST_RECEIPTS = "3 seconds";
+
 export const dispatcher: Layer.Layer<never, never, Services> = Layer.effectDiscard(
   Effect.gen(function* () {
     const writer = yield* Writer;
+    const clock = yield* Clock.Clock;
     const fork = Effect.runForkWith(yield* Effect.context<Services>());
     const scopes = new Map<string, { readonly actor: Actor; readonly scope: Scope.Closeable }>();
+    /** Sends run here, where no stop reaches them, and so does listening for their late answers. */
+    const lasting = Scope.makeUnsafe("parallel");
+    const sends = new Map<Fiber.Fiber<unknown>, Actor>();
 
     function start(actor: Actor, pending: Pending): void {
-      const scope = scopes.get(actor.id)?.scope ?? Scope.makeUnsafe("parallel");
-      scopes.set(actor.id, { actor, scope });
+      // The monotonic clock stands still while the machine sleeps, so that is not counted as work.
+      const start = clock.monotonicTimeNanosUnsafe();
+      const began = (): number =>
+        clock.currentTimeMillisUnsafe() - Number((clock.monotonicTimeNanosUnsafe() - start) / 1_000_000n);
       const answer = (event: Answer): Effect.Effect<void> =>
-        untilSaved(writer.answer(actor, pending.id, event));
-      Effect.suspend(() => perform(actor, pending)).pipe(
+        untilSaved(Effect.uninterruptible(writer.answer(actor, pending.id, { ...event, began: began() })));
+      const fiber = Effect.suspend(() => perform(actor, pending, lasting)).pipe(
         Effect.flatMap(answer),
+        Effect.scoped,
         Effect.catchDefect((defect) =>
-          Effect.andThen(Effect.logError(defect), answer({ type: "work.parked", message: notices.defect }))
+          Effect.andThen(Effect.logError(defect), answer(brokenDown(pending, notices.defect)))
         ),
         Effect.tapCauseIf((cause) => !Cause.hasInterruptsOnly(cause), Effect.logError),
-        (command) => Fiber.runIn(fork(command), scope),
+        fork,
       );
+
+      if (isSend(pending.command)) {
+        sends.set(Fiber.runIn(fiber, lasting), actor);
+        fiber.addObserver(() => sends.delete(fiber));
+      } else {
+        const scope = scopes.get(actor.id)?.scope ?? Scope.makeUnsafe("parallel");
+        scopes.set(actor.id, { actor, scope });
+        Fiber.runIn(fiber, scope);
+      }
     }
 
     writer.listen({
@@ -38,33 +59,40 @@ export const dispatcher: Layer.Layer<never, never, Services> = Layer.effectDisca
           const open = scopes.get(id);
           if (!open || (!batch.cancelled.has(id) && commands.some(({ startedBy }) => startedBy))) continue;
           scopes.delete(id);
-          fork(Scope.close(open.scope, Exit.void));
+          Fiber.runIn(fork(Effect.uninterruptible(Scope.close(open.scope, Exit.void))), lasting);
         }
         for (const { actor, pending } of batch.started) start(actor, pending);
       },
     });
 
-    const interruptAll = Effect.suspend(() =>
-      Effect.forEach(
-        [...scopes.values()],
-        ({ actor, scope }) => Effect.as(Scope.close(scope, Exit.void), actor),
-        {
-          concurrency: "unbounded",
-        },
-      )
+    const interruptAll = Effect.gen(function* () {
+      const actors = [...Array.from(scopes.values(), ({ actor }) => actor), ...sends.values()];
+      const close = ({ scope }: { scope: Scope.Closeable }): Effect.Effect<void> =>
+        Scope.close(scope, Exit.void);
+      yield* Effect.forEach([...scopes.values()], close, { concurrency: "unbounded" });
+      yield* Effect.timeoutOption(Effect.interruptible(Fiber.awaitAll([...sends.keys()])), LAST_RECEIPTS);
+      yield* close({ scope: lasting });
+      return actors;
+    });
+    yield* Effect.addFinalizer(() =>
+      Effect.catch(writer.windDown(interruptAll), ({ message }) => Effect.logWarning(message))
     );
-    yield* Effect.addFinalizer(() => Effect.catch(writer.windDown(interruptAll), Effect.logWarning));
   }),
 );
 
-function perform(actor: Actor, { command }: Pending): Effect.Effect<Answer, never, Services> {
+function perform(
+  actor: Actor,
+  pending: Pending,
+  lasting: Scope.Scope,
+): Effect.Effect<Answer, never, Services | Scope.Scope> {
+  const { command } = pending;
   switch (command.type) {
     case "callModel":
       return callModel(actor);
     case "compact":
       return compact(actor);
     case "runTool":
-      return runTool(actor, command.params.call);
+      return runTool(actor, { ...pending, call: command.params.call, lasting });
     case "gatherResult":
       return gatherResult(actor);
     case "setTimer":

@@ -6,6 +6,8 @@
  */
 import { Effect } from "effect";
 import type { Actor, Pending } from "../machines/actor.ts";
+import { isSend } from "../machines/commands.ts";
+import type { Answer } from "../machines/events.ts";
 import { notices } from "../machines/notices.ts";
 import type { Address } from "../storage/actors.ts";
 import type { Read } from "../storage/database.ts";
@@ -21,6 +23,7 @@ export class Launcher {
   readonly run = newId("r", 4);
   /** How many of the slots each working actor takes. */
   private working = new Map<string, number>();
+  private suspectedReply = "";
   private readonly queue = new Map<string, Address>();
 
   launch(batch: Batch, slots: number): Read<void> {
@@ -72,7 +75,7 @@ export class Launcher {
     if (weight === 0) {
       this.working.delete(actor.id);
       this.queue.delete(actor.id);
-    } else if (this.working.has(actor.id)) {
+    } else if (this.working.has(actor.id) || this.goesFirst(actor)) {
       this.working.set(actor.id, weight);
     } else {
       this.queue.set(actor.id, { id: actor.id, access: actor.access });
@@ -93,17 +96,27 @@ export class Launcher {
 
   private start(batch: Batch, waiting: Actor, due: readonly Pending[]): void {
     const commands = waiting.commands.map((pending) =>
-      due.includes(pending) ? { ...pending, attempts: pending.attempts + 1, startedBy: this.run } : pending
+      due.includes(pending)
+        ? { ...pending, attempts: pending.attempts + 1, startedBy: this.run, dispatched: true as const }
+        : pending
     );
     const actor = { ...waiting, commands };
     batch.actors.set(actor.id, actor);
     for (const pending of due) batch.started.push({ actor, pending });
   }
 
-  private park(batch: Batch, actor: Actor, { id }: Pending, message: string): Read<void> {
-    return batch.answer(actor, id, { type: "work.parked", message }).pipe(
+  private park(batch: Batch, actor: Actor, pending: Pending, message: string): Read<void> {
+    return batch.answer(actor, pending.id, brokenDown(pending, message)).pipe(
       Effect.catchDefect((defect) => Effect.as(Effect.logError(defect), void this.working.delete(actor.id))),
     );
+  }
+
+  /** A suspected reply holds the tasks back, and waits only for another suspected reply. */
+  private goesFirst({ id, kind }: Actor): boolean {
+    if (kind !== "conversation" || this.working.has(this.suspectedReply)) return false;
+    this.suspectedReply = id;
+    this.queue.delete(id);
+    return true;
   }
 
   private claim(actor: Actor, now: number, slots: number): boolean {
@@ -125,4 +138,15 @@ export class Launcher {
     for (const weight of this.working.values()) used += weight;
     return used;
   }
+}
+
+/** The answer for a command that cannot be run to its end. A send may have left, so it becomes a doubt. */
+export function brokenDown(pending: Pending, message: string): Answer {
+  return isSend(pending.command)
+    ? { type: "tool.unsure", call: pending.command.params.call, wait: doubtKey(pending), cause: message }
+    : { type: "work.parked", message };
+}
+
+export function doubtKey({ id }: Pending): string {
+  return id.replace(".", "d");
 }

@@ -1,4 +1,5 @@
 /** The system prompt and tool list of a segment. They are stored before use, so an upgrade never changes a running one. */
+import { readFileSync } from "node:fs";
 import { Context, Effect, Layer } from "effect";
 import * as z from "zod";
 import { Toolbox } from "../connectors/tools/registry.ts";
@@ -9,7 +10,7 @@ import type { ToolSpec } from "../machines/model.ts";
 import { systemPrompts } from "../machines/prompts.ts";
 import type { Refusal } from "../machines/refusal.ts";
 import { estimateTokens } from "../machines/tokens.ts";
-import { putBlob, readBlob } from "../storage/blobs.ts";
+import { blobPath, putBlob } from "../storage/blobs.ts";
 import type { Home } from "../storage/home.ts";
 
 export interface Preamble {
@@ -47,8 +48,8 @@ export const preambles: Layer.Layer<Preambles> = Layer.effect(
 
       of: ({ access, snapshot: { context: { preamble: hash } } }) => {
         const known = loaded.get(hash);
-        return known ? Effect.succeed(known) : Effect.map(readBlob(access, hash), (bytes) => {
-          const text = bytes.toString();
+        return known ? Effect.succeed(known) : Effect.map(blobPath(access, hash), (path) => {
+          const text = readFileSync(path, "utf8");
           const preamble: Preamble = { ...JSON.parse(text), tokens: estimateTokens(text) };
           loaded.set(hash, preamble);
           return preamble;

@@ -3,7 +3,7 @@ import { Context, Effect, Layer, Semaphore } from "effect";
 import type { SqlClient } from "effect/sql/SqlClient";
 import type { Access } from "../machines/actor.ts";
 import type { Refusal } from "../machines/refusal.ts";
-import { defaultSettings, type Settings, type SettingsPatch } from "../machines/settings.ts";
+import { defaultSettings, patched, type Settings, type SettingsPatch } from "../machines/settings.ts";
 import type { Home } from "../storage/home.ts";
 import { findOrCreateOwner, readSettings, writeSettings } from "../storage/people.ts";
 import { readSecrets, type Secrets, writeSecrets } from "../storage/secrets.ts";
@@ -44,7 +44,7 @@ export function preferences(overrides: Overrides): Layer.Layer<Preferences, Refu
       const load = Effect.fnUntraced(function* (access: Access) {
         const saved = yield* readSettings(access);
         const secrets = { ...yield* readSecrets(access), ...overrides.secrets };
-        const profile = { saved, secrets, settings: { ...defaults, ...saved, ...overrides.settings } };
+        const profile = { saved, secrets, settings: patched(patched(defaults, saved), overrides.settings) };
         profiles.set(access.workspace, profile);
         return profile;
       });
@@ -53,7 +53,7 @@ export function preferences(overrides: Overrides): Layer.Layer<Preferences, Refu
         if (Object.keys(changed).length > 0) {
           yield* writeSecrets(access, { ...yield* readSecrets(access), ...changed });
         }
-        yield* writeSettings(access, { ...yield* readSettings(access), ...patch });
+        yield* writeSettings(access, patched(yield* readSettings(access), patch));
         return yield* load(access);
       });
 

@@ -1,11 +1,13 @@
 /** What pages and programs read. All of it is derived from snapshots and the journal. */
-import { Effect } from "effect";
+import { Clock, Effect } from "effect";
 import type { Access, Actor } from "../machines/actor.ts";
 import type { ActorKind } from "../machines/charts.ts";
+import { type Decision, decisionsOf, waitsForPerson } from "../machines/decision.ts";
+import { workSoFar } from "../machines/details.ts";
+import type { PlannedCall } from "../machines/events.ts";
 import { actorOfPart } from "../machines/ids.ts";
 import { unknown } from "../machines/refusal.ts";
-import { stepsOf } from "../machines/steps.ts";
-import { type Decision, decisionsOf, type Task, taskOf } from "../machines/task.ts";
+import { type Task, taskOf } from "../machines/task.ts";
 import { type ConversationStatus, itemOf, statusOf, TIMELINE_EVENTS } from "../machines/timeline.ts";
 import {
   type Address,
@@ -17,7 +19,11 @@ import {
 } from "../storage/actors.ts";
 import type { Read, Write } from "../storage/database.ts";
 import { type Range, readEvents } from "../storage/journal.ts";
+import { readPermissions } from "../storage/permissions.ts";
+import { readDays } from "../storage/spend.ts";
 import { NOUNS } from "./admit.ts";
+import { dayOf } from "./days.ts";
+import { profileOf } from "./preferences.ts";
 
 /** The items in a range, and the tasks as they are now. `earlier` is set when `last` left items out. */
 export const readConversation = Effect.fnUntraced(function* (address: Address, range: Range<never> = {}) {
@@ -30,7 +36,7 @@ export const readConversation = Effect.fnUntraced(function* (address: Address, r
     items: events.flatMap((event) => itemOf(actor.id, event) ?? []),
     earlier: events.length === range.last ? (events[0]?.seq ?? 1) - 1 : undefined,
     tasks: owned.map(taskOf),
-    decisions: owned.flatMap(({ snapshot }) => decisionsOf(snapshot)),
+    decisions: yield* decisionsFor([...owned, actor]),
     results: owned.flatMap(({ id, snapshot: { context: { result } } }) =>
       result ? { ...result, taskId: id } : []
     ),
@@ -46,27 +52,53 @@ export function listTasks(access: Access, page: Page): Read<Task[]> {
 }
 
 export function listDecisions(access: Access): Read<Decision[]> {
+  return Effect.flatMap(openActors(access), decisionsFor);
+}
+
+export const decisionsFor = Effect.fnUntraced(function* (actors: readonly Actor[]) {
+  const now = yield* Clock.currentTimeMillis;
+  const decisions: Decision[] = [];
+  for (const actor of actors.filter(({ snapshot }) => waitsForPerson(snapshot.context))) {
+    const { hold, answered } = actor.snapshot.context;
+    const recent = hold
+      ? yield* readEvents(actor, { after: answered, types: ["model.replied", "budget.spent"], last: 10 })
+      : [];
+    decisions.push(
+      ...decisionsOf(actor.snapshot, { now, plan: yield* planOf(actor), soFar: workSoFar(recent) }),
+    );
+  }
+  return decisions;
+});
+
+/** The batch of calls that the actor is working through. */
+export function planOf(actor: Actor): Read<readonly PlannedCall[]> {
   return Effect.map(
-    openActors(access, "outcome"),
-    (tasks) => tasks.flatMap(({ snapshot }) => decisionsOf(snapshot)),
+    readEvents(actor, { upTo: actor.seq, types: ["model.replied"], last: 1 }),
+    ([reply]) => reply?.calls ?? [],
   );
 }
+
+const DAYS_SHOWN = 30;
+
+/** Oldest first, ending with today. */
+export const spendByDay = Effect.fnUntraced(function* (access: Access) {
+  const { date } = dayOf(yield* Clock.currentTimeMillis, (yield* profileOf(access)).settings.timezone);
+  const days = Array.from(
+    { length: DAYS_SHOWN },
+    (_, index) => Temporal.PlainDate.from(date).add({ days: index + 1 - DAYS_SHOWN }).toString(),
+  );
+  const accounts = yield* readDays(access, days[0] ?? date, date);
+  return days.map((day) => ({
+    day,
+    ...accounts.find((account) => account.day === day)?.used ?? { tokens: 0, usd: 0 },
+  }));
+});
+
+export const listPermissions = readPermissions;
 
 export function readTask(address: Address): Write<Task> {
   return Effect.map(existing(address, "outcome"), taskOf);
 }
-
-export const readTaskDetails = Effect.fnUntraced(function* (address: Address) {
-  const actor = yield* existing(address, "outcome");
-  const events = yield* readEvents(address);
-  const { ladder, rung } = actor.snapshot.context;
-  return {
-    task: taskOf(actor),
-    order: events.find((event) => event.type === "task.requested"),
-    model: ladder[rung]?.model,
-    steps: stepsOf(events),
-  };
-});
 
 export const readResult = Effect.fnUntraced(function* (access: Access, id: string) {
   const taskId = actorOfPart(id);

@@ -10,8 +10,9 @@ import type { Refusal } from "../machines/refusal.ts";
 import type { Address } from "../storage/actors.ts";
 import { commit } from "../storage/commit.ts";
 import type { Write } from "../storage/database.ts";
-import { admitAnswer, admitRequest, type Receipt, type Request } from "./admit.ts";
+import { admitAnswer, admitLost, admitRequest, type LostCall, type Receipt, type Request } from "./admit.ts";
 import { Batch } from "./batch.ts";
+import { chargesOf } from "./days.ts";
 import { Launcher } from "./launcher.ts";
 import { Preferences } from "./preferences.ts";
 import { Recent } from "./recent.ts";
@@ -20,6 +21,8 @@ export class Writer extends Context.Service<Writer, {
   readonly request: (request: Request) => Effect.Effect<Receipt, Refusal>;
   /** Without a command, the answer only settles its usage. */
   readonly answer: (to: Address, command: string | undefined, answer: Answer) => Effect.Effect<void, Refusal>;
+  /** Charges, once and together, the model calls that a crash cut off. */
+  readonly chargeLost: (lost: readonly LostCall[]) => Effect.Effect<void, Refusal>;
   /** Starts whatever these actors, or those in the queue, have due. */
   readonly wake: (addresses: readonly Address[]) => Effect.Effect<void, Refusal>;
   /** Starts nothing more, runs `interrupt`, and takes back the attempts of what it cut off. */
@@ -54,7 +57,12 @@ export const writer: Layer.Layer<Writer, never, SqlClient | Preferences> = Layer
     const store = Effect.fnUntraced(function* (batch: Batch) {
       const { settings } = yield* preferences.of(preferences.owner);
       if (launching) yield* launcher.launch(batch, settings.concurrency);
-      if (batch.actors.size > 0) yield* commit(batch.entries, [...batch.actors.values()]);
+      if (batch.actors.size === 0) return;
+      batch.days = yield* commit(
+        batch.entries,
+        [...batch.actors.values()],
+        yield* chargesOf(batch.entries, batch.now),
+      );
     });
 
     const writeBatch = Effect.fnUntraced(function* (taken: readonly Job[]) {
@@ -106,12 +114,15 @@ export const writer: Layer.Layer<Writer, never, SqlClient | Preferences> = Layer
     return {
       request: (request) => submit((batch) => admitRequest(batch, request)),
       answer: (to, command, answer) => submit((batch) => admitAnswer(batch, to, command, answer)),
+      chargeLost: (lost) => submit((batch) => admitLost(batch, lost)),
       wake: (addresses) =>
         submit((batch) =>
           Effect.sync(() => addresses.forEach((address) => batch.woken.set(address.id, address)))
         ),
       windDown: (interrupt) =>
         submit(() => Effect.sync(() => launching = false)).pipe(
+          // A failed commit must not keep the fibers from ending.
+          Effect.exit,
           Effect.andThen(interrupt),
           Effect.flatMap((addresses) => submit((batch) => withdraw(batch, addresses))),
         ),

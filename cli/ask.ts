@@ -64,7 +64,7 @@ async function converse(
   if (state === "failed" || tasks.some((task) => ["failed", "partial", "stopped"].includes(task.state))) {
     return 1;
   }
-  return tasks.every((task) => task.state === "complete") ? 0 : 3;
+  return state === "idle" && tasks.every((task) => task.state === "complete") ? 0 : 3;
 }
 
 async function send(server: Contact, path: string, text: string, files: readonly File[]): Promise<void> {

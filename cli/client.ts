@@ -9,9 +9,11 @@ import { Failure } from "./failure.ts";
 export interface Contact {
   readonly url: string;
   readonly token: string;
+  /** It runs inside a `vak ask`, and ends with it. */
+  readonly temporary: boolean;
 }
 
-const ContactFile = z.object({ url: z.string(), token: z.string(), pid: z.int() });
+const ContactFile = z.object({ url: z.string(), token: z.string(), temporary: z.boolean(), pid: z.int() });
 
 export function contactPath({ home }: Config): string {
   return join(home, "data", "server.json");

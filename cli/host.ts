@@ -13,7 +13,7 @@ import { writePrivately } from "../storage/private-file.ts";
 import { type Contact, contactPath } from "./client.ts";
 import type { Config } from "./config.ts";
 import { Failure, HomeInUse } from "./failure.ts";
-import { vakLayer } from "./layers.ts";
+import { storedIn, vakLayer } from "./layers.ts";
 
 export interface Host extends Contact {
   readonly run: Site["run"];
@@ -24,9 +24,9 @@ const LAST_REQUESTS_MS = 2000;
 
 export async function startHost(
   config: Config,
-  { host, port }: { host: string; port: number },
+  { host, port, temporary = false }: { host: string; port: number; temporary?: boolean },
 ): Promise<Host> {
-  const runtime = ManagedRuntime.make(vakLayer(config, piModels));
+  const runtime = ManagedRuntime.make(vakLayer(storedIn(config.home), config.overrides, piModels));
   const closing = new AbortController();
   const token = newToken();
   try {
@@ -43,7 +43,7 @@ export async function startHost(
     const server = listen(app.fetch, host, port);
     const url = `http://${reachableName(host)}:${server.addr.port}`;
     await runtime.runPromise(
-      writePrivately(contactPath(config), JSON.stringify({ url, token, pid: Deno.pid })),
+      writePrivately(contactPath(config), JSON.stringify({ url, token, temporary, pid: Deno.pid })),
     );
 
     const close = async (): Promise<void> => {
@@ -55,7 +55,7 @@ export async function startHost(
       ]);
       await runtime.dispose();
     };
-    return { url, token, run: runtime.runPromise, close };
+    return { url, token, temporary, run: runtime.runPromise, close };
   } catch (error) {
     await runtime.dispose();
     if (error instanceof HomeError && error.reason === "inUse") throw new HomeInUse(error.message);

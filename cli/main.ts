@@ -11,10 +11,14 @@ const HELP = `Vak, a personal assistant that runs on your own computer.
   vak serve [--port N] [--host H]      Serve only, on 127.0.0.1:7433 by default
   vak ask TEXT [--file F]… [--json]    Ask, and wait for the answer and its tasks ("-" reads the text from input)
   vak tasks [--json]                   List ongoing and recent tasks
+  vak prove [--crashes N] [--kills N]  Crash a throwaway Vak over and over, and count what is lost or repeated
+            [--seed N] [--case NAME]
 
 Data lives in VAK_HOME, which is ~/vak-home by default.`;
 
-const ADDRESS = { port: { type: "string" }, host: { type: "string" } } as const;
+const text = { type: "string" } as const;
+const ADDRESS = { port: text, host: text };
+const PROOF = { crashes: text, kills: text, seed: text, case: text };
 const JSON_FLAG = { json: { type: "boolean" } } as const;
 
 async function main(argv: string[]): Promise<number> {
@@ -40,6 +44,8 @@ async function main(argv: string[]): Promise<number> {
     }
     case "tasks":
       return (await import("./tasks.ts")).tasks(config, parse(args, JSON_FLAG).values);
+    case "prove":
+      return (await import("./prove/prove.ts")).prove(parse(args, PROOF).values);
     default:
       throw new Failure(`There is no command "${command}". See vak --help.`, 2);
   }
@@ -53,12 +59,16 @@ function parse<Options extends ParseArgsOptionsConfig>(
   try {
     return parseArgs({ args, options, allowPositionals });
   } catch (error) {
-    throw new Failure(`${error instanceof Error ? error.message.split(". ")[0] : error}. See vak --help.`, 2);
+    const hint = allowPositionals ? ' Put "--" before a text that starts with a dash.' : "";
+    throw new Failure(
+      `${error instanceof Error ? error.message.split(". ")[0] : error}.${hint} See vak --help.`,
+      2,
+    );
   }
 }
 
-function print(text: string): number {
-  console.log(text);
+function print(lines: string): number {
+  console.log(lines);
   return 0;
 }
 

@@ -24,8 +24,11 @@ export async function serve(
     throw new Failure(`--port takes a number up to 65535, not "${port}".`, 2);
   }
 
-  const running = open ? await findServer(config) : undefined;
-  if (running) {
+  const running = await findServer(config);
+  if (running?.temporary) {
+    throw new Failure(`A "vak ask" is using ${config.home}. Wait for it, or end it: its work is saved.`);
+  }
+  if (running && open) {
     console.log(`Vak is already running on ${config.home}, at ${running.url}`);
     openBrowser(await printLink(config, running));
     return 0;

@@ -1,15 +1,16 @@
 /** `vak tasks`. Without a server it reads the home itself, and starts no work. */
 import { existsSync } from "node:fs";
-import { Effect, Layer } from "effect";
+import { Effect } from "effect";
 import { listTasks } from "../actors/projections.ts";
 import { shapes } from "../http/api/shapes.ts";
 import { statusLine, type Task } from "../machines/task.ts";
-import { database, databasePath } from "../storage/database.ts";
-import { homePaths, lockedHome } from "../storage/home.ts";
+import { databasePath } from "../storage/database.ts";
+import { homePaths } from "../storage/home.ts";
 import { findOrCreateOwner } from "../storage/people.ts";
 import { call, findServer } from "./client.ts";
 import type { Config } from "./config.ts";
 import { Failure } from "./failure.ts";
+import { storedIn } from "./layers.ts";
 import { note, plain } from "./terminal.ts";
 
 const RECENT = 50;
@@ -35,7 +36,7 @@ export async function tasks(config: Config, { json }: { json?: boolean }): Promi
 function stored({ home }: Config): Promise<Task[]> {
   if (!existsSync(databasePath(homePaths(home)))) return Promise.resolve([]);
   return Effect.flatMap(findOrCreateOwner, (owner) => listTasks(owner, { limit: RECENT })).pipe(
-    Effect.provide(Layer.provide(database, lockedHome(home))),
+    Effect.provide(storedIn(home)),
     Effect.mapError(({ message }) => new Failure(message)),
     Effect.runPromise,
   );

@@ -1,7 +1,7 @@
 /** An actor is a row, a chart and an address. `step` is the only way that it changes. */
 import * as z from "zod";
 import { type ActorKind, advance, newSnapshot, type Snapshot } from "./charts.ts";
-import { Command, type Letter } from "./commands.ts";
+import { Command, isSend, type Letter } from "./commands.ts";
 import type { ActorEvent, Stamped } from "./events.ts";
 
 /** Whose data this is. Every row has one, and every read names one. */
@@ -19,6 +19,10 @@ export const Pending = z.object({
   attempts: z.int(),
   /** The run of the process that dispatched it last. */
   startedBy: z.string().optional(),
+  /** The stored intent: it was dispatched at some time, so its effect may have happened. */
+  dispatched: z.literal(true).optional(),
+  /** A send that outlived a stop. It must not begin, but its answer is still wanted. */
+  stopped: z.literal(true).optional(),
 });
 export type Pending = z.infer<typeof Pending>;
 
@@ -52,7 +56,7 @@ export function step(actor: Actor, input: ActorEvent, at: number): Step {
   let cancelled = false;
 
   for (const [index, action] of actions.entries()) {
-    if (action.type === "cancel") [commands, cancelled] = [[], true];
+    if (action.type === "cancel") [commands, cancelled] = [survivors(commands), true];
     else if (action.type === "tell") letters.push(action.params);
     else if (action.type === "createTask") letters.push({ ...action.params, creates: "outcome" });
     else {
@@ -69,6 +73,10 @@ export function step(actor: Actor, input: ActorEvent, at: number): Step {
     cancelled,
     letters,
   };
+}
+
+function survivors(commands: readonly Pending[]): Pending[] {
+  return commands.filter(({ command }) => isSend(command)).map((pending) => ({ ...pending, stopped: true }));
 }
 
 export function newActor(identity: Pick<Actor, "id" | "kind" | "access" | "owner">, at: number): Actor {

@@ -1,12 +1,12 @@
 /** The guards and actions that every agent's chart shares. loop.ts arranges them. */
 import { assertEvent, assign, setup } from "xstate";
 import * as batch from "./calls.ts";
-import { commandActions } from "./commands.ts";
+import { commandActions, type Letter } from "./commands.ts";
 import { type AgentContext, freshStart, type Problem } from "./context.ts";
-import type { Stamped } from "./events.ts";
-import type { Usage } from "./model.ts";
+import type { Notice, Stamped } from "./events.ts";
 import { notices } from "./notices.ts";
 import { nextTry } from "./retry.ts";
+import { charged } from "./spend.ts";
 
 /** `ended` marks a state that waits for nothing. */
 export type Tag = "ended";
@@ -20,7 +20,7 @@ export const agent = commanding.extend({
   guards: {
     callsRunning: ({ context }) => context.calls.some((call) => call.status === "running"),
     callsPending: ({ context }) => context.calls.some((call) => call.status === "pending"),
-    questionsOpen: ({ context }) => context.calls.some((call) => call.status === "asking"),
+    callsWaiting: ({ context }) => context.calls.some((call) => call.status === "waiting"),
     pauseRequested: ({ context }) => context.pauseRequested,
     keepsFailing: ({ context }) => batch.keepsFailing(context),
     outOfRounds: ({ context }, { rounds }: { rounds: number }) => context.rounds >= rounds,
@@ -28,48 +28,90 @@ export const agent = commanding.extend({
     callsTools: ({ event }) => event.type === "model.replied" && event.calls.length > 0,
     canRetry: ({ context, event }, { tries }: { tries: number }) =>
       event.type === "model.failed" && nextTry(context, event, tries) !== undefined,
+    decidesOpenCall: ({ context, event }) => event.type === "call.decided" && batch.isOpen(context, event),
+    decidesHold: ({ context, event }) => "wait" in event && event.wait === context.hold?.wait,
   },
   actions: {
     takeReply: commanding.enqueueActions(({ context, event, enqueue }) => {
       assertEvent(event, "model.replied");
+      const { seen, truncated } = event;
+      const spend = charged(context, event);
       enqueue.assign({
-        ...batch.planned(context, event.calls),
-        seen: event.seen,
+        ...batch.planned(context, event),
+        seen,
+        spend,
         rounds: context.rounds + 1,
         attempt: 1,
         retry: null,
-        spend: charged(context, event.usage),
       });
-      if (event.truncated && !context.truncationNoticed) {
-        enqueue.assign({ truncationNoticed: true });
-        const notice = { type: "notice.raised", text: notices.truncated(event.truncated) } as const;
-        enqueue({ type: "tell", params: { to: context.owner ?? context.id, event: notice } });
+      if (truncated && !context.noticed.includes("truncated")) {
+        enqueue.assign({ noticed: [...context.noticed, "truncated"] });
+        enqueue({
+          type: "tell",
+          params: noticeTo(context, { text: notices.truncated(truncated), section: "models" }),
+        });
       }
     }),
 
     startCalls: commanding.enqueueActions(({ context, enqueue }) => {
       const calls = batch.nextCalls(context.calls);
       enqueue.assign(batch.started(context, calls));
-      for (const call of calls) enqueue({ type: "runTool", params: { call: call.id } });
+      for (const { id, sends } of calls) enqueue({ type: "runTool", params: { call: id, sends } });
     }),
 
     settleCall: commanding.enqueueActions(({ context, event, enqueue }) => {
       assertEvent(event, "tool.finished");
-      enqueue.assign(batch.settled(context, event.call, event.failed && event.text));
-      if (event.task) {
-        const request = { type: "task.requested", ...event.task } as const;
-        enqueue({ type: "createTask", params: { to: event.task.id, event: request } });
+      const { call, failed, text, task, setup } = event;
+      // Even an error can name a private file. Only the start of a task tells the model nothing.
+      const trust = task || context.trust.exposed ? context.trust : { ...context.trust, exposed: true };
+      const spend = charged(context, event);
+      enqueue.assign({
+        ...batch.settled(context, call, failed && text),
+        trust,
+        spend,
+        attempt: 1,
+        retry: null,
+      });
+      if (task) {
+        enqueue({ type: "createTask", params: { to: task.id, event: { type: "task.requested", ...task } } });
+      }
+      if (setup && !context.noticed.includes(setup.section)) {
+        enqueue.assign({ noticed: [...context.noticed, setup.section] });
+        enqueue({ type: "tell", params: noticeTo(context, setup) });
       }
     }),
 
-    holdQuestion: assign(({ context, event }) => {
-      assertEvent(event, "tool.asked");
-      return batch.asked(context, event);
+    holdCall: assign(({ context, event }) => {
+      assertEvent(event, ["tool.asked", "tool.unsure", "tool.expired"]);
+      return { ...batch.held(context, event), spend: charged(context, event) };
+    }),
+
+    deferCall: assign(({ context, event }) => {
+      assertEvent(event, "tool.deferred");
+      return batch.deferred(context, event);
+    }),
+
+    dropCall: assign(({ context, event }) => {
+      assertEvent(event, ["tool.deferred", "tool.expired"]);
+      return batch.settled(context, event.call, "It was not sent.");
+    }),
+
+    takeDecision: assign(({ context, event }) => {
+      assertEvent(event, "call.decided");
+      return batch.decided(context, event);
+    }),
+
+    /** It is recorded even if the person has settled the doubt already. */
+    takeEvidence: assign(({ context, event }) => {
+      assertEvent(event, "evidence.arrived");
+      const call = context.calls.find(({ wait }) => wait?.key === event.wait);
+      const trust = { ...context.trust, exposed: true };
+      return call ? { ...batch.settled(context, call.id, event.failed && event.text), trust } : {};
     }),
 
     beginSegment: assign(({ context, event }) => {
       assertEvent(event, "context.compacted");
-      return { segment: event.seen, preamble: event.preamble, spend: charged(context, event.usage) };
+      return { segment: event.seen, preamble: event.preamble, spend: charged(context, event) };
     }),
 
     planRetry: assign(({ context, event }, { tries }: { tries: number }) => {
@@ -77,10 +119,33 @@ export const agent = commanding.extend({
       return nextTry(context, event, tries) ?? {};
     }),
 
-    /** Usage counts whatever became of the call. */
-    chargeLostCall: assign(({ context, event }) => {
-      const answer = event.type === "attempt.ignored" ? event.answer : event;
-      return { spend: charged(context, "usage" in answer ? answer.usage : undefined) };
+    noticeBlindness: commanding.enqueueActions(({ context, event, enqueue }) => {
+      if (event.type !== "model.failed" || event.failure.kind !== "blind" || context.blind) return;
+      enqueue({ type: "tell", params: noticeTo(context, { text: notices.blind, section: "models" }) });
+    }),
+
+    charge: assign(({ context, event }) => ({ spend: charged(context, event) })),
+
+    /** A day's limit ends with the day, so the work looks again then. */
+    beginHold: commanding.enqueueActions(({ context, event, enqueue }) => {
+      assertEvent(event, "budget.spent");
+      enqueue.assign({ hold: { ...event.hold, wait: `${event.seq}b` }, spend: charged(context, event) });
+      if (event.hold.until) {
+        enqueue({ type: "setTimer", params: { at: event.hold.until, event: "budget.freed" } });
+      }
+    }),
+
+    endHold: commanding.enqueueActions(({ enqueue }) => {
+      enqueue("cancel");
+      enqueue.assign({ hold: null });
+    }),
+
+    /** A raise for the day is stored with the day. */
+    raiseLimit: assign(({ context: { raised }, event }) => {
+      assertEvent(event, "budget.raised");
+      return event.scope === "task"
+        ? { raised: { ...raised, [event.unit]: raised[event.unit] + event.by } }
+        : {};
     }),
 
     explain: assign(({ event }, problem: Omit<Problem, "seq">) => ({
@@ -96,21 +161,21 @@ export const agent = commanding.extend({
     startAfresh: assign(({ context, event }) => {
       assertEvent(event, ["message.received", "retry.requested"]);
       const same = JSON.stringify(event.ladder[0]) === JSON.stringify(context.ladder[context.rung]);
-      return { ...freshStart, ladder: event.ladder, ceiling: same ? context.ceiling : null };
+      return { ...freshStart, ladder: event.ladder, ...!same && { ceiling: null, blind: false } };
     }),
 
-    dropWork: commanding.enqueueActions(({ enqueue }) => {
+    dropWork: commanding.enqueueActions(({ context, enqueue }) => {
       enqueue("cancel");
-      enqueue.assign({ calls: [], retry: null, pauseRequested: false });
+      enqueue.assign({
+        calls: batch.unsettledSends(context),
+        retry: null,
+        hold: null,
+        pauseRequested: false,
+      });
     }),
   },
 });
 
-function charged({ spend }: AgentContext, usage: Usage | undefined): AgentContext["spend"] {
-  if (!usage) return spend;
-  return {
-    tokens: spend.tokens + usage.input + usage.output,
-    usd: spend.usd + usage.usd,
-    estimated: spend.estimated || usage.estimated === true,
-  };
+function noticeTo({ owner, id }: AgentContext, notice: Notice): Letter {
+  return { to: owner ?? id, event: { type: "notice.raised", ...notice } };
 }

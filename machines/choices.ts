@@ -1,4 +1,7 @@
 /** What the Settings page offers and shows. It says whether a key is stored, and never what it is. */
+import * as z from "zod";
+import { Amount } from "./budget.ts";
+import type { Permission } from "./review.ts";
 import type { SearchSettings } from "./tool.ts";
 import type { Settings } from "./settings.ts";
 
@@ -17,8 +20,16 @@ export interface SettingsView {
     readonly destinations: readonly string[];
     readonly hasKey: boolean;
   }[];
+  readonly permissions: readonly Permission[];
+  /** The last thirty days, oldest first. */
+  readonly spend: readonly DaySpend[];
+  /** Why commands cannot be sandboxed here, if they cannot. */
+  readonly noSandbox: string | undefined;
   readonly hasPassword: boolean;
   readonly folder: string;
 }
 
 export const SHORTEST_PASSWORD = 8;
+
+export const DaySpend = Amount.extend({ day: z.iso.date() });
+export type DaySpend = z.infer<typeof DaySpend>;

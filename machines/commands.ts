@@ -6,11 +6,14 @@ import type { ActorEvent } from "./events.ts";
 export const Command = z.discriminatedUnion("type", [
   z.object({ type: z.literal("callModel") }),
   z.object({ type: z.literal("compact") }),
-  z.object({ type: z.literal("runTool"), params: z.object({ call: z.string() }) }),
+  z.object({
+    type: z.literal("runTool"),
+    params: z.object({ call: z.string(), sends: z.literal(true).optional() }),
+  }),
   z.object({ type: z.literal("gatherResult") }),
   z.object({
     type: z.literal("setTimer"),
-    params: z.object({ at: z.number(), event: z.enum(["slot.granted", "retry.due"]) }),
+    params: z.object({ at: z.number(), event: z.enum(["slot.granted", "retry.due", "budget.freed"]) }),
   }),
 ]);
 export type Command = z.infer<typeof Command>;
@@ -27,7 +30,7 @@ export type Action =
   | Command
   | { readonly type: "tell"; readonly params: Letter }
   | { readonly type: "createTask"; readonly params: Letter }
-  /** Drops every command that the actor still has, and interrupts those that run. */
+  /** Drops every command that the actor still has and interrupts those that run, except for a send. */
   | { readonly type: "cancel" };
 
 /** Declares the commands to XState. `transition()` lists them and never calls them. */
@@ -44,4 +47,12 @@ export const commandActions = {
 
 export function isAction(listed: { readonly type: string }): listed is Action {
   return listed.type in commandActions;
+}
+
+export function isSend(command: Command): command is CommandOf<"runTool"> {
+  return command.type === "runTool" && command.params.sends === true;
+}
+
+export function callsModel({ type }: Command): boolean {
+  return type === "callModel" || type === "compact";
 }

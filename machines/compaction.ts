@@ -5,6 +5,7 @@
 import type { Note } from "./events.ts";
 import { callsOf, textOf } from "./model.ts";
 import { tagged } from "./notes.ts";
+import { summaryPrompt } from "./prompts.ts";
 import { estimateTokens, leading } from "./tokens.ts";
 import type { Entry, NoteEntry, ResultEntry, Transcript } from "./transcript.ts";
 import { allowance, excerpt, type Window } from "./window.ts";
@@ -12,6 +13,8 @@ import { allowance, excerpt, type Window } from "./window.ts";
 export interface Compaction {
   /** What to summarise, cut to fit the window. */
   readonly history: string;
+  /** The estimated size of the request. */
+  readonly tokens: number;
   readonly summaryTokens: number;
   /** The new segment, given the summary. */
   notes(summary: string): Note[];
@@ -32,8 +35,11 @@ export function planCompaction({ settled, held, seq }: Transcript, { room }: Win
   );
   const waiting = held.map(toNote);
 
+  const history = withinTokens(past.map((entry) => historyLine(entry, room)).join("\n\n"), room);
+
   return {
-    history: withinTokens(past.map((entry) => historyLine(entry, room)).join("\n\n"), room),
+    history,
+    tokens: estimateTokens(summaryPrompt + history),
     summaryTokens: Math.ceil(room * 0.18),
     notes: (summary) => [...kept, { seq, text: summaryNote(summary) }, ...unread, ...waiting],
   };

@@ -1,13 +1,29 @@
 /** What an agent remembers between steps. It stays small: the transcript lives in the journal. */
 import * as z from "zod";
+import { Hold, NOTHING, TimedAmount } from "./budget.ts";
 import { PlannedCall } from "./events.ts";
 import { Ladder } from "./model.ts";
+import { Summary } from "./review.ts";
 import { Question } from "./tool.ts";
 
-export const OpenCall = PlannedCall.extend({
-  status: z.enum(["pending", "running", "asking"]),
-  /** `seq` is the event that asked, which an answer must name. */
-  asks: Question.extend({ seq: z.int() }).optional(),
+/** What a call waits for. An answer must name the `key`, which is new each time. */
+const Wait = z.discriminatedUnion("kind", [
+  Question.extend({ kind: z.literal("question"), key: z.string() }),
+  z.object({ kind: z.literal("approval"), key: z.string(), expiresAt: z.number() }),
+  z.object({
+    kind: z.literal("uncertain"),
+    key: z.string(),
+    cause: z.string(),
+    about: Summary.optional(),
+  }),
+]);
+
+export const OpenCall = PlannedCall.omit({ review: true, found: true }).extend({
+  status: z.enum(["pending", "running", "waiting"]),
+  wait: Wait.optional(),
+  scope: z.string().optional(),
+  approvedUntil: z.number().optional(),
+  tries: z.int().optional(),
 });
 export type OpenCall = z.infer<typeof OpenCall>;
 
@@ -31,6 +47,8 @@ export const AgentContext = z.object({
   heard: z.int(),
   seen: z.int(),
   answered: z.int(),
+  /** The last message that had arrived when the reply began. */
+  turn: z.int(),
 
   ladder: Ladder,
   rung: z.int(),
@@ -39,7 +57,10 @@ export const AgentContext = z.object({
   retry: z.object({ at: z.number(), cause: z.string() }).nullable(),
   /** A request of about this many tokens overflowed the model, whatever its stated window. */
   ceiling: z.int().nullable(),
-  truncationNoticed: z.boolean(),
+  /** The model refused images, so they are left out. */
+  blind: z.boolean(),
+  /** The notices that were given already. */
+  noticed: z.array(z.string()),
 
   calls: z.array(OpenCall),
   /** For each tool, the turns in a row that called it without one success. */
@@ -48,7 +69,20 @@ export const AgentContext = z.object({
   rounds: z.int(),
   activity: z.string(),
   problem: Problem.nullable(),
-  spend: z.object({ tokens: z.number(), usd: z.number(), estimated: z.boolean() }),
+
+  trust: z.object({
+    /** It has read files, pages or results, so the model could put them in an address. */
+    exposed: z.boolean(),
+    links: z.int(),
+    /** The scopes that the person declined, and those that it used a standing permission for. */
+    denied: z.array(z.string()),
+    relied: z.array(z.string()),
+  }),
+
+  /** `until` is the end of the last stretch of time that was counted. */
+  spend: TimedAmount.extend({ estimated: z.boolean(), overrun: z.number(), until: z.number() }),
+  raised: TimedAmount,
+  hold: Hold.extend({ wait: z.string() }).nullable(),
 
   pauseRequested: z.boolean(),
   revision: z.int(),
@@ -61,7 +95,6 @@ export const freshStart = {
   rung: 0,
   attempt: 1,
   retry: null,
-  calls: [],
   strikes: {},
   lastToolError: "",
   rounds: 0,
@@ -82,8 +115,14 @@ export const emptyContext: AgentContext = {
   answered: 0,
   ladder: [],
   ceiling: null,
-  truncationNoticed: false,
-  spend: { tokens: 0, usd: 0, estimated: false },
+  blind: false,
+  turn: 0,
+  noticed: [],
+  calls: [],
+  trust: { exposed: false, links: 0, denied: [], relied: [] },
+  spend: { ...NOTHING, estimated: false, overrun: 0, until: 0 },
+  raised: NOTHING,
+  hold: null,
   revision: 1,
   result: null,
 };

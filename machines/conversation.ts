@@ -1,9 +1,9 @@
 /** A conversation admits messages and answers them. It starts tasks and never waits for one. */
-import { assertEvent, assign } from "xstate";
+import { assertEvent, assign, not, or } from "xstate";
 import { agent } from "./agent.ts";
 import { emptyContext } from "./context.ts";
 import type { Said } from "./events.ts";
-import { loop } from "./loop.ts";
+import { loop, settling } from "./loop.ts";
 
 export const conversation = agent.extend({
   guards: {
@@ -17,10 +17,21 @@ export const conversation = agent.extend({
     }),
     hear: assign(({ context, event }) => {
       assertEvent(event, "message.received");
-      return { heard: event.seq, title: context.title || titleOf(event) };
+      const exposed = context.trust.exposed || event.attachments.length + event.ongoing.length > 0;
+      const trust = { exposed, links: 0, denied: [], relied: context.trust.relied };
+      return { heard: event.seq, title: context.title || titleOf(event), trust };
     }),
-    closeTurn: assign(({ context }) => ({ answered: context.seen, rounds: 0, strikes: {}, activity: "" })),
-    dropTurn: assign(({ context }) => ({ answered: context.heard, problem: null })),
+    expose: assign(({ context }) => ({ trust: { ...context.trust, exposed: true } })),
+    closeTurn: assign(({ context }) => ({
+      answered: context.seen,
+      rounds: 0,
+      strikes: {},
+      activity: "",
+      trust: { ...context.trust, relied: [] },
+    })),
+    dropMessages: assign(({ context }) => ({ seen: context.heard, answered: context.heard })),
+    beginTurn: assign(({ context }) => ({ turn: context.heard })),
+    dropTurn: assign(({ context }) => ({ seen: Math.max(context.seen, context.turn), problem: null })),
   },
 }).createMachine({
   id: "conversation",
@@ -34,33 +45,54 @@ export const conversation = agent.extend({
 
     idle: {
       tags: "ended",
-      on: { "message.received": { target: "replying", actions: ["hear", "startAfresh"] } },
+      on: { "message.received": { target: "replying", actions: ["hear", "beginTurn", "startAfresh"] } },
     },
 
     replying: loop({ answered: "#answered", tries: 5, rounds: 50 }),
 
-    /** Messages that came in during the reply get the next one. */
+    /** No text decides an approval. A new message withdraws it instead, so the conversation is never stuck. */
+    waiting: {
+      id: "waiting",
+      always: [
+        { guard: "messagesUnseen", target: "replying", actions: ["dropWork", "beginTurn"] },
+        { guard: or(["callsPending", not("callsWaiting")]), target: "replying" },
+      ],
+    },
+
+    held: {
+      id: "held",
+      exit: "endHold",
+      on: {
+        "budget.raised": { guard: "decidesHold", target: "replying" },
+        "budget.declined": { guard: "decidesHold", target: "idle", actions: "dropMessages" },
+        "budget.freed": "replying",
+      },
+    },
+
+    /** Messages that came in during the reply get the next one, even if it was stopped. */
     answered: {
       id: "answered",
       entry: "closeTurn",
-      always: [{ guard: "messagesUnseen", target: "replying" }, { target: "idle" }],
+      always: [{ guard: "messagesUnseen", target: "replying", actions: "beginTurn" }, { target: "idle" }],
     },
 
     failed: {
       id: "failed",
       entry: "dropWork",
       on: {
-        "message.received": { target: "replying", actions: ["hear", "startAfresh"] },
-        "retry.requested": { target: "replying", actions: "startAfresh" },
+        "message.received": { target: "replying", actions: ["hear", "beginTurn", "startAfresh"] },
+        "retry.requested": { target: "replying", actions: ["beginTurn", "startAfresh"] },
       },
     },
   },
 
   on: {
     "message.received": { actions: "hear" },
-    "stop.requested": { guard: "busy", target: ".idle", actions: ["dropWork", "dropTurn"] },
+    "stop.requested": { guard: "busy", target: ".answered", actions: ["dropWork", "dropTurn"] },
     "work.parked": { target: ".failed", actions: "park" },
-    "attempt.ignored": { actions: "chargeLostCall" },
+    "task.delivered": { actions: "expose" },
+    "task.failed": { actions: "expose" },
+    ...settling,
   },
 });
 

@@ -1,7 +1,9 @@
 /** Every fact that the journal can hold. Stored events are read for ever, so a shape only gains optional fields. */
 import * as z from "zod";
+import { Hold, Unit } from "./budget.ts";
 import { Ladder, ModelFailure, Reply, Usage } from "./model.ts";
 import { Result } from "./result.ts";
+import { Review, Summary } from "./review.ts";
 import { Assignment, Question, Source } from "./tool.ts";
 
 export const StoredImage = z.object({ mediaType: z.string(), blob: z.string() });
@@ -44,24 +46,80 @@ export const PlannedCall = z.object({
   name: z.string(),
   readOnly: z.boolean(),
   activity: z.string(),
+  /** It may run only once this is approved, or under `permission`. */
+  review: Review.optional(),
+  permission: z.string().optional(),
+  /** It changes something outside, so it needs a receipt and no stop cuts it off. */
+  sends: z.literal(true).optional(),
+  /** It follows a link from a page, which counts towards a cap. */
+  found: z.literal(true).optional(),
+  /** The same call was made a moment ago, so its success is no progress. */
+  repeats: z.literal(true).optional(),
+  /** Why it will not run. */
+  refused: z.string().optional(),
 });
 export type PlannedCall = z.infer<typeof PlannedCall>;
+
+export const Verdict = z.enum([
+  "answered",
+  "approved",
+  "always",
+  "denied",
+  "renewed",
+  "happened",
+  "retry",
+  "skipped",
+]);
+export type Verdict = z.infer<typeof Verdict>;
+
+/** For the person. `section` is the part of Settings that mends it. */
+export const Notice = z.object({
+  text: z.string(),
+  section: z.enum(["models", "search", "work", "permissions"]),
+});
+export type Notice = z.infer<typeof Notice>;
 
 export const TaskOrder = z.object({
   id: z.string(),
   owner: z.string(),
   assignment: Assignment,
   said: z.array(Said),
+  /** What the person said since the last task, before the turn that started this one. */
+  earlier: z.array(Said),
   ladder: Ladder,
   /** The blob that holds the system prompt and the tool list. */
   preamble: z.string(),
   zone: z.string(),
+  /** Whether the conversation had read anything, and which of the assignment's addresses carry none of it. */
+  exposed: z.boolean(),
+  given: z.array(z.string()),
 });
 export type TaskOrder = z.infer<typeof TaskOrder>;
 
 function event<Type extends string, Shape extends z.ZodRawShape>(type: Type, shape: Shape) {
   return z.object({ type: z.literal(type), ...shape });
 }
+
+/** `began` is when its command started. */
+function answer<Type extends string, Shape extends z.ZodRawShape>(type: Type, shape: Shape) {
+  return event(type, { ...shape, began: z.number().optional() });
+}
+
+/** What a tool gave back. */
+export const Outcome = z.object({
+  text: z.string(),
+  failed: z.literal(true).optional(),
+  whole: Whole.optional(),
+  image: StoredImage.optional(),
+  sources: z.array(Source).optional(),
+  /** The text is a fetched page or search results, so its links were written by someone else. */
+  published: z.literal(true).optional(),
+  /** It failed because the receiver refused it. */
+  answered: z.literal(true).optional(),
+  setup: Notice.optional(),
+  task: TaskOrder.optional(),
+});
+export type Outcome = z.infer<typeof Outcome>;
 
 /** What people ask for. */
 const requests = [
@@ -72,9 +130,18 @@ const requests = [
     zone: z.string(),
     ongoing: z.array(z.object({ title: z.string(), status: z.string() })),
   }),
-  event("question.answered", { call: z.string(), asked: z.int(), text: z.string() }),
+  /** `typed` marks text of the person's own, as against an option that the model offered. */
+  event("call.decided", {
+    call: z.string(),
+    wait: z.string(),
+    verdict: Verdict,
+    text: z.string().optional(),
+    typed: z.boolean().optional(),
+  }),
+  event("budget.raised", { wait: z.string(), scope: Hold.shape.scope, unit: Unit, by: z.number() }),
+  event("budget.declined", { wait: z.string() }),
   /** `draft` is what had been streamed by then. */
-  event("stop.requested", { draft: z.string().optional() }),
+  event("stop.requested", { draft: z.string().optional(), because: Notice.optional() }),
   event("pause.requested", {}),
   event("resume.requested", {}),
   event("retry.requested", { ladder: Ladder }),
@@ -82,7 +149,7 @@ const requests = [
 
 /** What commands come back with. `seen` is the last event that the model's request covered. */
 const answers = [
-  event("model.replied", {
+  answer("model.replied", {
     reply: Reply,
     usage: Usage,
     seen: z.int(),
@@ -90,29 +157,34 @@ const answers = [
     /** The server read far less than was sent. */
     truncated: z.object({ sent: z.int(), read: z.int() }).optional(),
   }),
-  event("model.failed", { failure: ModelFailure, usage: Usage.optional(), sent: z.int().optional() }),
-  event("context.filled", {}),
-  event("context.compacted", {
+  answer("model.failed", { failure: ModelFailure, usage: Usage.optional(), sent: z.int().optional() }),
+  answer("context.filled", {}),
+  answer("context.compacted", {
     notes: z.array(Note),
     usage: Usage,
     seen: z.int(),
     preamble: z.string(),
   }),
-  event("tool.finished", {
+  answer("budget.spent", { hold: Hold, usage: Usage.optional(), draft: z.string().optional() }),
+  answer("budget.freed", {}),
+  answer("tool.finished", { call: z.string(), ...Outcome.shape }),
+  /** It started, and nothing shows whether it took effect. */
+  answer("tool.unsure", {
     call: z.string(),
-    text: z.string(),
-    failed: z.literal(true).optional(),
-    whole: Whole.optional(),
-    image: StoredImage.optional(),
-    source: Source.optional(),
-    task: TaskOrder.optional(),
+    wait: z.string(),
+    cause: z.string(),
+    about: Summary.optional(),
   }),
-  event("tool.asked", { call: z.string(), question: Question }),
-  event("result.published", { result: Result }),
-  event("slot.granted", {}),
-  event("retry.due", {}),
+  /** It provably never left, and may work later. */
+  answer("tool.deferred", { call: z.string(), cause: z.string() }),
+  /** Its approval ran out before it could start. */
+  answer("tool.expired", { call: z.string() }),
+  answer("tool.asked", { call: z.string(), question: Question }),
+  answer("result.published", { result: Result }),
+  answer("slot.granted", {}),
+  answer("retry.due", {}),
   /** A command hit a defect, or kept killing the process. */
-  event("work.parked", { message: z.string() }),
+  answer("work.parked", { message: z.string() }),
 ] as const;
 
 export const Answer = z.discriminatedUnion("type", answers);
@@ -126,7 +198,9 @@ export const ActorEvent = z.discriminatedUnion("type", [
   event("task.requested", TaskOrder.shape),
   event("task.delivered", { task: z.string(), result: Result }),
   event("task.failed", { task: z.string(), title: z.string(), message: z.string() }),
-  event("notice.raised", { text: z.string() }),
+  event("notice.raised", Notice.shape),
+  /** A call in doubt got its answer after all. */
+  event("evidence.arrived", { call: z.string(), wait: z.string(), ...Outcome.shape }),
 ]);
 export type ActorEvent = z.infer<typeof ActorEvent>;
 

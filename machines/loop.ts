@@ -1,7 +1,7 @@
 /**
  * Think, act, decide: the loop inside every agent.
  *
- * A chart that uses it has a state with the id `failed`, and says where an answer leads.
+ * A chart that uses it has states with the ids `waiting`, `held` and `failed`, and says where an answer leads.
  */
 import { agent } from "./agent.ts";
 import { notices } from "./notices.ts";
@@ -9,24 +9,25 @@ import { notices } from "./notices.ts";
 export interface LoopOptions {
   /** Where to go when the model answers without calling a tool. */
   readonly answered: string;
-  /** Where to rest when a pause was asked for, and when only questions are left. */
-  readonly holds?: { readonly paused: string; readonly waiting: string };
+  /** Where to rest when a pause was asked for. */
+  readonly paused?: string;
   /** Tries of one request on the last model of the ladder. */
   readonly tries: number;
   /** Model calls before the person is asked whether to go on. */
   readonly rounds: number;
 }
 
-export function loop({ answered, holds, tries, rounds }: LoopOptions) {
+export function loop({ answered, paused, tries, rounds }: LoopOptions) {
+  const pausing = paused ? [{ guard: "pauseRequested", target: paused } as const] : [];
   return agent.createStateConfig({
     initial: "deciding",
     states: {
       deciding: {
         always: [
           { guard: "callsRunning", target: "acting" },
-          ...holds ? [{ guard: "pauseRequested", target: holds.paused } as const] : [],
+          ...pausing,
           { guard: "callsPending", target: "acting" },
-          ...holds ? [{ guard: "questionsOpen", target: holds.waiting } as const] : [],
+          { guard: "callsWaiting", target: "#waiting" },
           {
             guard: "noModel",
             target: "#failed",
@@ -67,7 +68,10 @@ export function loop({ answered, holds, tries, rounds }: LoopOptions) {
         entry: "startCalls",
         on: {
           "tool.finished": { target: "deciding", actions: "settleCall" },
-          "tool.asked": { target: "deciding", actions: "holdQuestion" },
+          "tool.asked": { target: "deciding", actions: "holdCall" },
+          "tool.unsure": { target: "deciding", actions: "holdCall" },
+          "tool.expired": { target: "deciding", actions: "holdCall" },
+          "tool.deferred": { target: "retrying", actions: "deferCall" },
         },
       },
 
@@ -81,22 +85,23 @@ export function loop({ answered, holds, tries, rounds }: LoopOptions) {
           type: "setTimer",
           params: ({ context }) => ({ at: context.retry?.at ?? 0, event: "retry.due" }),
         },
-        always: holds ? { guard: "pauseRequested", target: holds.paused } : undefined,
+        always: pausing,
         on: { "retry.due": "deciding" },
       },
     },
 
     on: {
+      "budget.spent": { target: "#held", actions: "beginHold" },
       "model.failed": [
         {
           guard: { type: "canRetry", params: { tries } },
           target: ".retrying",
-          actions: ["chargeLostCall", { type: "planRetry", params: { tries } }],
+          actions: ["charge", "noticeBlindness", { type: "planRetry", params: { tries } }],
         },
         {
           target: "#failed",
           actions: [
-            "chargeLostCall",
+            "charge",
             { type: "explain", params: ({ event }) => ({ kind: "model", message: event.failure.message }) },
           ],
         },
@@ -104,3 +109,16 @@ export function loop({ answered, holds, tries, rounds }: LoopOptions) {
     },
   });
 }
+
+/** Receipts, doubts and usage settle in every state, also after the work has ended. */
+export const settling = agent.createStateConfig({
+  on: {
+    "call.decided": { guard: "decidesOpenCall", actions: "takeDecision" },
+    "evidence.arrived": { actions: "takeEvidence" },
+    "tool.finished": { actions: "settleCall" },
+    "tool.unsure": { actions: "holdCall" },
+    "tool.deferred": { actions: "dropCall" },
+    "tool.expired": { actions: "dropCall" },
+    "attempt.ignored": { actions: "charge" },
+  },
+}).on;

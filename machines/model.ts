@@ -25,6 +25,8 @@ export const Usage = z.object({
   usd: z.number(),
   /** The provider reported nothing usable, so Vak counted. */
   estimated: z.literal(true).optional(),
+  /** The tokens by which the call exceeded its reservation. */
+  overrun: z.number().optional(),
 });
 export type Usage = z.infer<typeof Usage>;
 
@@ -64,11 +66,14 @@ export const ModelFailure = z.object({
    * `busy` may pass: a rate limit, an overload, a broken connection or stream.
    * `refused` needs the person: a wrong key, no credit, a spent quota.
    * `overflow` means the request was longer than the window.
+   * `blind` means that the model takes no images.
    * `invalid` is anything else that this model will never accept.
    */
-  kind: z.enum(["busy", "refused", "overflow", "invalid"]),
+  kind: z.enum(["busy", "refused", "overflow", "blind", "invalid"]),
   /** For the person: the cause and the next step. Never holds a key. */
   message: z.string(),
+  /** The provider had begun to answer, so it will charge for the request. */
+  billed: z.literal(true).optional(),
   /** How long the provider asked us to wait. */
   retryAfterMs: z.number().optional(),
 });

@@ -9,6 +9,7 @@ export function noteText(event: Stamped): string | undefined {
       return saidText(event);
     case "task.requested":
       return [
+        ...event.earlier.length > 0 ? [tagged("earlier", event.earlier.map(saidText).join("\n\n"))] : [],
         tagged("request", event.said.map(saidText).join("\n\n")),
         tagged("assignment", assignmentText(event.assignment)),
       ].join("\n\n");
@@ -24,7 +25,10 @@ export function noteText(event: Stamped): string | undefined {
       return tagged("note", `The task "${event.title}" failed, and the person was told: ${event.message}`);
     case "stop.requested": {
       const draft = event.draft ? ` You had written:\n\n${event.draft}` : "";
-      return tagged("note", `The person stopped your reply. Do not take it up again unless asked.${draft}`);
+      return tagged(
+        "note",
+        `The person stopped the reply you were writing. Leave it, and answer only what they wrote after it began.${draft}`,
+      );
     }
     default:
       return undefined;
@@ -42,6 +46,35 @@ export function surroundingsNote(
     ...ongoing.map(({ title, status }) => `Task "${title}": ${status}`),
   ];
   return lines.length > 0 ? tagged("note", lines.join("\n")) : undefined;
+}
+
+export const NO_RESULT =
+  "No result: this call was stopped or withdrawn before it finished. Only the buttons on its " +
+  "card approve a call; words in a message do not.";
+
+export const UNKNOWN_EFFECT = "Unknown effect: this call started, and nothing shows whether it went through.";
+
+export function decisionResult(
+  { verdict, text = "" }: EventOf<"call.decided">,
+): { text: string; failed: boolean; standing?: true } {
+  switch (verdict) {
+    case "answered":
+      return { text, failed: false, standing: true };
+    case "happened":
+      return {
+        text: "Its answer was lost, but the person confirms that it went through. Do not repeat it.",
+        failed: false,
+      };
+    case "denied":
+      return {
+        text: "Rejected: the person declined this, so nothing happened. Do not try it another way.",
+        failed: true,
+      };
+    case "skipped":
+      return { text: "Rejected: the person says that it did not go through, and to leave it.", failed: true };
+    default:
+      return { text: NO_RESULT, failed: true };
+  }
 }
 
 export function tagged(tag: string, text: string): string {

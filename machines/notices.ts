@@ -5,7 +5,7 @@ export const notices = {
   noModel: "Your message is saved. Connect a model in Settings and Vak will answer it.",
 
   keepsFailing: (error: string): string =>
-    `Vak stopped because the same step failed ${STRIKE_LIMIT} times in a row. The last error was: ${error}`,
+    `Vak stopped because the same step failed ${STRIKE_LIMIT} times with no progress. The last error was: ${error}`,
 
   outOfRounds: (rounds: number): string =>
     `Vak stopped after ${rounds} steps without finishing. Try again to let it go on from here.`,
@@ -21,6 +21,14 @@ export const notices = {
 
   defect: "Vak hit an error of its own in this step. The details are in its log. Nothing is lost, " +
     "and you can try again.",
+
+  revoked: (label: string): string => `You revoked the permission that it was using: ${label}.`,
+
+  blind: "This model cannot see images, so Vak goes on without them. To use them, choose a model that can.",
+
+  cutOff: "Vak stopped while this was under way, before any answer was recorded.",
+
+  outOfBudget: "The task ended at its limit, before it was finished.",
 
   cut: "The answer reached the model's length limit, so its end is missing.",
 } as const;

@@ -1,25 +1,25 @@
 /** An outcome is one task, from the person's request to the result that returns to its conversation. */
-import { assertEvent, assign, not } from "xstate";
+import { assertEvent, assign, not, or } from "xstate";
 import { agent } from "./agent.ts";
-import { settled } from "./calls.ts";
 import { emptyContext } from "./context.ts";
-import { loop } from "./loop.ts";
+import { loop, settling } from "./loop.ts";
 
 export const outcome = agent.extend({
   guards: {
-    answersOpenQuestion: ({ context, event }) =>
-      event.type === "question.answered" && context.calls.some((call) => call.asks?.seq === event.asked),
     nothingMissing: ({ event }) => event.type === "result.published" && event.result.missing.length === 0,
   },
   actions: {
-    accept: assign(({ event }) => {
+    accept: assign(({ context, event }) => {
       assertEvent(event, "task.requested");
       const { id, owner, ladder, preamble } = event;
-      return { id, owner, ladder, preamble, title: event.assignment.title };
-    }),
-    takeAnswer: assign(({ context, event }) => {
-      assertEvent(event, "question.answered");
-      return settled(context, event.call);
+      return {
+        id,
+        owner,
+        ladder,
+        preamble,
+        title: event.assignment.title,
+        trust: { ...context.trust, exposed: event.exposed },
+      };
     }),
     requestPause: assign({ pauseRequested: true }),
     withdrawPause: assign({ pauseRequested: false }),
@@ -29,6 +29,12 @@ export const outcome = agent.extend({
       const delivered = { type: "task.delivered", task: context.id, result: event.result } as const;
       enqueue.assign({ result: { id, kind, revision }, pauseRequested: false });
       enqueue({ type: "tell", params: { to: context.owner ?? "", event: delivered } });
+    }),
+    reportStop: agent.enqueueActions(({ context: { owner, title }, event, enqueue }) => {
+      assertEvent(event, "stop.requested");
+      if (!event.because) return;
+      const notice = { ...event.because, text: `“${title}” was stopped. ${event.because.text}` };
+      enqueue({ type: "tell", params: { to: owner ?? "", event: { type: "notice.raised", ...notice } } });
     }),
     reportFailure: agent.enqueueActions(({ context: { id, owner, title, problem }, enqueue }) => {
       const failed = { type: "task.failed", task: id, title, message: problem?.message ?? "" } as const;
@@ -57,17 +63,25 @@ export const outcome = agent.extend({
           on: { "slot.granted": "working", "pause.requested": "paused" },
         },
 
-        working: loop({
-          answered: "#concluding",
-          holds: { paused: "#paused", waiting: "#waiting" },
-          tries: 14,
-          rounds: 500,
-        }),
+        working: loop({ answered: "#concluding", paused: "#paused", tries: 14, rounds: Infinity }),
 
+        /** For an answer, an approval, or word on whether something went through. */
         waiting: {
           id: "waiting",
-          always: { guard: not("questionsOpen"), target: "queued" },
+          always: { guard: or(["callsPending", not("callsWaiting")]), target: "queued" },
           on: { "pause.requested": "paused" },
+        },
+
+        /** The budget is spent. Declining to raise it ends the task with what it has. */
+        held: {
+          id: "held",
+          exit: "endHold",
+          on: {
+            "budget.raised": { guard: "decidesHold", target: "queued", actions: "raiseLimit" },
+            "budget.declined": { guard: "decidesHold", target: "concluding" },
+            "budget.freed": "queued",
+            "pause.requested": "paused",
+          },
         },
 
         paused: {
@@ -92,8 +106,8 @@ export const outcome = agent.extend({
         /** A step in flight finishes first. */
         "pause.requested": { actions: "requestPause" },
         "resume.requested": { guard: "pauseRequested", actions: "withdrawPause" },
-        "question.answered": { guard: "answersOpenQuestion", actions: "takeAnswer" },
-        "stop.requested": "stopped",
+
+        "stop.requested": { target: "stopped", actions: "reportStop" },
         "work.parked": { target: "failed", actions: "park" },
       },
     },
@@ -109,7 +123,5 @@ export const outcome = agent.extend({
     },
   },
 
-  on: {
-    "attempt.ignored": { actions: "chargeLostCall" },
-  },
+  on: settling,
 });

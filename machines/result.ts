@@ -2,6 +2,14 @@
 import * as z from "zod";
 import { Source } from "./tool.ts";
 
+export const Check = z.object({
+  deliverable: z.string(),
+  /** `unchecked` is a description that only a person can judge. */
+  status: z.enum(["shown", "missing", "unchecked"]),
+  note: z.string(),
+});
+export type Check = z.infer<typeof Check>;
+
 export const Result = z.object({
   id: z.string(),
   kind: z.literal("document"),
@@ -10,6 +18,7 @@ export const Result = z.object({
   markdown: z.string(),
   /** What the task really read and wrote, taken from its journal. */
   sources: z.array(Source),
+  checks: z.array(Check),
   /** What keeps the task from being complete, in words for the person. */
   missing: z.array(z.string()),
 });

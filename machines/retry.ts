@@ -21,11 +21,14 @@ export function nextTry(
     const ceiling = Math.floor(Math.min(sent, context.ceiling ?? sent) * 0.8);
     if (ceiling >= SMALLEST_CEILING) return { ceiling, retry: after(0) };
   }
+  if (failure.kind === "blind" && !context.blind) return { blind: true, retry: after(0) };
   if (failure.kind === "busy" && context.attempt < (canFallBack ? TRIES_BEFORE_FALLBACK : tries)) {
     const wait = failure.retryAfterMs ?? Math.min(500 * 2 ** (context.attempt - 1), LONGEST_BACKOFF_MS);
     if (wait <= (canFallBack ? LONGEST_BACKOFF_MS : LONGEST_WAIT_MS)) {
       return { attempt: context.attempt + 1, retry: after(wait) };
     }
   }
-  return canFallBack ? { rung: context.rung + 1, attempt: 1, ceiling: null, retry: after(0) } : undefined;
+  return canFallBack
+    ? { rung: context.rung + 1, attempt: 1, ceiling: null, blind: false, retry: after(0) }
+    : undefined;
 }

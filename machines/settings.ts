@@ -1,5 +1,6 @@
 /** What a person can set. Keys are kept apart from these, and are never read back out. */
 import * as z from "zod";
+import { Amount, DEFAULT_LIMITS, Limits, TimedAmount } from "./budget.ts";
 import { Ladder, type ModelRef } from "./model.ts";
 import { SearchSettings } from "./tool.ts";
 
@@ -11,6 +12,7 @@ export const WebAddress = z.url({
 export const Settings = z.object({
   models: Ladder.max(8).describe("The first model, then its fallbacks"),
   concurrency: z.int().min(1).max(1000).describe("How many tasks work at once"),
+  limits: Limits,
   timezone: z.string().refine(isTimeZone, "Use a time zone name such as Europe/Paris"),
   search: SearchSettings.refine(
     ({ provider, url }) => provider !== "searxng" || WebAddress.safeParse(url).success,
@@ -23,11 +25,29 @@ export const Settings = z.object({
 });
 export type Settings = z.infer<typeof Settings>;
 
-export const SettingsPatch = z.strictObject(Settings.shape).partial();
+export const SettingsPatch = z.strictObject({
+  ...Settings.shape,
+  limits: z.strictObject({ task: TimedAmount.strict().partial(), day: Amount.strict().partial() }).partial(),
+}).partial();
 export type SettingsPatch = z.infer<typeof SettingsPatch>;
 
 export function defaultSettings(timezone: string): Settings {
-  return { models: [], concurrency: 4, timezone, search: { provider: "keyless" }, allowHosts: [] };
+  return {
+    models: [],
+    concurrency: 4,
+    limits: DEFAULT_LIMITS,
+    timezone,
+    search: { provider: "keyless" },
+    allowHosts: [],
+  };
+}
+
+export function patched(settings: Settings, patch: SettingsPatch): Settings;
+export function patched(settings: SettingsPatch, patch: SettingsPatch): SettingsPatch;
+export function patched(settings: SettingsPatch, patch: SettingsPatch): SettingsPatch {
+  const [old, changed] = [settings.limits, patch.limits];
+  const limits = { task: { ...old?.task, ...changed?.task }, day: { ...old?.day, ...changed?.day } };
+  return { ...settings, ...patch, limits };
 }
 
 /** A key belongs to one address, so changing the address never sends the key somewhere new. */

@@ -1,15 +1,7 @@
-/** A task's journal as the steps that a person can follow under Details. */
-import type { Stamped, TaskOrder } from "./events.ts";
-import type { Task } from "./task.ts";
+/** A journal as the steps that a person can follow under Details. */
+import type { Stamped, Verdict } from "./events.ts";
 
-export interface TaskDetails {
-  readonly task: Task;
-  readonly order: TaskOrder | undefined;
-  readonly model: string | undefined;
-  readonly steps: readonly TaskStep[];
-}
-
-export interface TaskStep {
+export interface Step {
   readonly at: string;
   readonly text: string;
   /** What came of it, where that is worth a line. */
@@ -17,40 +9,61 @@ export interface TaskStep {
   readonly failed?: boolean;
 }
 
-export function stepsOf(events: readonly Stamped[]): TaskStep[] {
+export function stepsOf(events: readonly Stamped[]): Step[] {
   const activities = new Map<string, string>();
   return events.flatMap((event) => {
     if (event.type === "model.replied") {
       event.calls.forEach(({ id, activity }) => activities.set(id, activity));
     }
-    const step = stepOf(event, activities);
+    const step = stepOf(event, "call" in event && activities.get(event.call) || "");
     return step ? { at: new Date(event.at).toISOString(), ...step } : [];
   });
 }
 
 const PLAIN: Partial<Record<Stamped["type"], string>> = {
   "task.requested": "Accepted",
+  "message.received": "You wrote",
   "context.compacted": "Condensed earlier work to make room",
+  "budget.spent": "Held at a limit",
+  "budget.raised": "You raised the limit",
+  "budget.declined": "You kept the limit",
   "pause.requested": "You asked for a pause",
   "resume.requested": "You resumed it",
   "retry.requested": "You asked for another try",
-  "stop.requested": "You stopped it",
   "result.published": "Delivered the result",
 };
 
-function stepOf(event: Stamped, activities: ReadonlyMap<string, string>): Omit<TaskStep, "at"> | undefined {
+const DECIDED: Record<Verdict, string> = {
+  answered: "You answered",
+  approved: "You approved",
+  always: "You approved, and gave a standing permission",
+  denied: "You declined",
+  renewed: "The approval was asked for afresh",
+  happened: "You said that it went through",
+  retry: "You asked for it to be done again",
+  skipped: "You said to leave it",
+};
+
+function stepOf(event: Stamped, activity: string): Omit<Step, "at"> | undefined {
   switch (event.type) {
-    case "tool.finished": {
-      const searched = event.source?.kind === "search"
-        ? `The query went to ${event.source.address}.`
-        : undefined;
-      const note = event.failed ? event.text.slice(0, 400) : searched;
-      return { text: activities.get(event.call) ?? "A step", note, failed: event.failed };
+    case "tool.finished":
+    case "evidence.arrived": {
+      const notes = event.sources?.map(({ kind, address, title }) =>
+        kind === "search" ? `“${title}” went to ${address}.` : kind === "sent" ? `Receipt: ${title}.` : ""
+      );
+      const text = event.type === "tool.finished" ? activity : "The answer came after all";
+      return { text, note: event.failed ? event.text.slice(0, 400) : notes?.join(""), failed: event.failed };
     }
     case "tool.asked":
       return { text: "Asked you", note: event.question.question };
-    case "question.answered":
-      return { text: "You answered", note: event.text };
+    case "tool.unsure":
+      return { text: `${activity}: not known to have gone through`, note: event.cause };
+    case "tool.deferred":
+      return { text: activity, note: event.cause, failed: true };
+    case "call.decided":
+      return { text: DECIDED[event.verdict], note: event.text ?? activity };
+    case "stop.requested":
+      return { text: event.because ? "Stopped" : "You stopped it", note: event.because?.text };
     case "model.failed":
       return { text: "The model did not answer", note: event.failure.message, failed: true };
     case "work.parked":

@@ -1,8 +1,8 @@
 /** A task as people and programs see it, projected from its chart. */
 import * as z from "zod";
+import { TimedAmount } from "./budget.ts";
 import type { Snapshot } from "./charts.ts";
 import { Problem } from "./context.ts";
-import { partId } from "./ids.ts";
 
 export const TaskState = z.enum([
   "queued",
@@ -17,24 +17,16 @@ export const TaskState = z.enum([
 ]);
 export type TaskState = z.infer<typeof TaskState>;
 
-export const Decision = z.object({
-  id: z.string(),
-  taskId: z.string(),
-  kind: z.literal("question"),
-  fingerprint: z.string(),
-  title: z.string().describe("The task's title"),
-  question: z.string(),
-  options: z.array(z.string()),
-});
-export type Decision = z.infer<typeof Decision>;
-
 /** How a reply or a task is getting on. */
 export const Progress = z.object({
   activity: z.string().describe("The latest step, in words"),
   attempt: z.int().describe("The try of the current model call, from 1"),
   retry: z.object({ at: z.iso.datetime(), cause: z.string() }).nullable(),
   problem: Problem.nullable(),
-  spend: z.object({ tokens: z.number(), usd: z.number(), estimated: z.boolean() }),
+  spend: TimedAmount.extend({
+    estimated: z.boolean(),
+    overrun: z.number().describe("Tokens by which calls exceeded their reservations"),
+  }),
 });
 export type Progress = z.infer<typeof Progress>;
 
@@ -72,7 +64,7 @@ export function taskOf({ snapshot, updatedAt }: { snapshot: Snapshot; updatedAt:
 }
 
 export function progressOf(snapshot: Snapshot): Progress {
-  const { activity, attempt, retry, problem, spend } = snapshot.context;
+  const { activity, attempt, retry, problem, spend: { until: _until, ...spend } } = snapshot.context;
   const within = (state: string): boolean =>
     snapshot.matches(`replying.${state}`) || snapshot.matches(`open.working.${state}`);
   return {
@@ -82,16 +74,6 @@ export function progressOf(snapshot: Snapshot): Progress {
     problem,
     spend,
   };
-}
-
-export function decisionsOf({ context }: Snapshot): Decision[] {
-  return context.calls.flatMap(({ asks }) => {
-    if (!asks) return [];
-    const id = partId(context.id, asks.seq);
-    const { question, options = [] } = asks;
-    const fingerprint = `${id}@${context.revision}`;
-    return { id, taskId: context.id, kind: "question", fingerprint, title: context.title, question, options };
-  });
 }
 
 const STATE_WORDS: Record<TaskState, string> = {
@@ -123,6 +105,7 @@ export function hasEnded({ state }: Task): boolean {
 }
 
 function stateOf(snapshot: Snapshot): TaskState {
+  if (snapshot.matches("open.held")) return "waiting";
   const states = TaskState.options;
   return states.find((state) => snapshot.matches(state) || snapshot.matches(`open.${state}`)) ?? "working";
 }

@@ -1,11 +1,12 @@
 /** A conversation as people and programs see it. Each item comes from one event, so its id and order never change. */
 import * as z from "zod";
 import type { Snapshot } from "./charts.ts";
-import type { Stamped } from "./events.ts";
+import { Decision } from "./decision.ts";
+import { Notice, type Stamped } from "./events.ts";
 import { partId } from "./ids.ts";
 import { textOf } from "./model.ts";
 import { Result } from "./result.ts";
-import { Decision, Progress, progressOf, Task } from "./task.ts";
+import { Progress, progressOf, Task } from "./task.ts";
 
 export const Message = z.object({
   id: z.string(),
@@ -17,6 +18,7 @@ export const Message = z.object({
   incomplete: z.literal(true).optional().describe("The text was stopped, or cut off by the model's limit"),
   attachments: z.array(z.object({ id: z.string(), name: z.string() })).optional(),
   taskId: z.string().optional(),
+  section: Notice.shape.section.optional().describe("The part of Settings that a notice points to"),
   result: Result.omit({ markdown: true }).optional(),
 });
 export type Message = z.infer<typeof Message>;
@@ -34,7 +36,7 @@ export type Item = Message | TaskMark;
 export const ConversationStatus = z.object({
   id: z.string(),
   title: z.string(),
-  state: z.enum(["idle", "replying", "failed"]),
+  state: z.enum(["idle", "replying", "waiting", "failed"]),
   order: z.int().describe("The number of the conversation's latest event"),
   ...Progress.shape,
   updatedAt: z.iso.datetime(),
@@ -94,7 +96,7 @@ export function itemOf(conversation: string, event: Stamped): Item | undefined {
         taskId: event.task,
       };
     case "notice.raised":
-      return { ...from, kind: "notice", text: event.text };
+      return { ...from, kind: "notice", text: event.text, section: event.section };
     default:
       return undefined;
   }
@@ -105,7 +107,7 @@ export function statusOf(actor: { snapshot: Snapshot; seq: number; updatedAt: nu
   return {
     id: snapshot.context.id,
     title: snapshot.context.title || "New conversation",
-    state: snapshot.matches("replying") ? "replying" : snapshot.matches("failed") ? "failed" : "idle",
+    state: ConversationStatus.shape.state.options.find((state) => snapshot.matches(state)) ?? "waiting",
     order: actor.seq,
     ...progressOf(snapshot),
     updatedAt: new Date(actor.updatedAt).toISOString(),

@@ -3,10 +3,10 @@ import * as z from "zod";
 
 /** Something that work really read or wrote, recorded by the runtime and not by the model. */
 export const Source = z.object({
-  kind: z.enum(["page", "file", "search", "written"]),
+  kind: z.enum(["page", "file", "search", "written", "sent"]),
   /** A URL, a workspace path, or for a search the service that received the query. */
   address: z.string(),
-  /** A page's title, or a search's query. */
+  /** A page's title, a search's query, or what vouches for a send. */
   title: z.string().optional(),
 });
 export type Source = z.infer<typeof Source>;
@@ -22,7 +22,7 @@ const lines = z.array(z.string().max(1000)).max(30).optional();
 export const Assignment = z.object({
   title: z.string().trim().min(1).max(200).describe("A few words, for the person"),
   instruction: z.string().trim().min(1).describe("The whole job, with any context from this conversation"),
-  deliverables: lines.describe("What must exist at the end"),
+  deliverables: lines.describe('Only if asked for: paths of new files, or "Send: " and an address'),
   sources: lines.describe("Files or addresses to use"),
   criteria: lines.describe("Constraints the result must meet"),
 });

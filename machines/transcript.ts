@@ -7,7 +7,7 @@
  */
 import type { EventOf, Note, Stamped, StoredImage, Whole } from "./events.ts";
 import { type CallBlock, callsOf, type Reply } from "./model.ts";
-import { noteText, surroundingsNote } from "./notes.ts";
+import { decisionResult, NO_RESULT, noteText, surroundingsNote, UNKNOWN_EFFECT } from "./notes.ts";
 import { estimateTokens } from "./tokens.ts";
 
 export type Entry = NoteEntry | ReplyEntry | ResultEntry;
@@ -36,6 +36,8 @@ export interface ResultEntry {
   readonly images?: StoredImage[];
   /** Kept through compactions: the person's answer to a question. */
   readonly standing?: true;
+  /** The doubt that late evidence may still settle. */
+  readonly doubt?: string;
 }
 
 export interface Transcript {
@@ -51,7 +53,6 @@ export interface Transcript {
 }
 
 const CLOCK_INTERVAL_MS = 10 * 60_000;
-const NO_RESULT = "No result: the work was stopped or interrupted before this call finished.";
 
 export function emptyTranscript(seq: number): Transcript {
   return { seq, settled: [], held: [], measured: undefined, clock: -Infinity };
@@ -66,8 +67,17 @@ export function extend(transcript: Transcript, event: Stamped): void {
       const { text, whole, failed = false, image } = event;
       return addResult(transcript, event, { text, whole, failed, images: image && [image] });
     }
-    case "question.answered":
-      return addResult(transcript, event, { text: event.text, failed: false, standing: true });
+    case "tool.unsure":
+      return addResult(transcript, event, { text: UNKNOWN_EFFECT, failed: true, doubt: event.wait });
+    case "evidence.arrived": {
+      const { text, whole, failed = false } = event;
+      if (findCall(transcript, event.call)?.doubt === event.wait) {
+        addResult(transcript, event, { text, whole, failed });
+      }
+      return;
+    }
+    case "call.decided":
+      return addResult(transcript, event, decisionResult(event));
     case "context.compacted":
       transcript.settled = event.notes.map(noteEntry);
       transcript.held = transcript.held.filter((note) => note.seq > event.seen);
@@ -118,11 +128,11 @@ export function replyTokens({ blocks }: Reply): number {
 function addResult(
   transcript: Transcript,
   { call, seq }: { call: string; seq: number },
-  result: Pick<ResultEntry, "text" | "failed" | "whole" | "images" | "standing">,
+  result: Pick<ResultEntry, "text" | "failed" | "whole" | "images" | "standing" | "doubt">,
 ): void {
   const open = findCall(transcript, call);
   if (!open) return;
-  const entry = { ...open, ...result, seq, tokens: estimateTokens(result.text) };
+  const entry = { ...open, doubt: undefined, ...result, seq, tokens: estimateTokens(result.text) };
   transcript.settled[transcript.settled.lastIndexOf(open)] = entry;
 }
 
@@ -143,7 +153,9 @@ function addNote(transcript: Transcript, event: Stamped): void {
     transcript.held.push(noteEntry({ seq, text: surroundings, keep: isTask ? "standing" : undefined }));
   }
 
-  const attachments = isTask ? event.said.flatMap((said) => said.attachments) : event.attachments;
+  const attachments = isTask
+    ? [...event.earlier, ...event.said].flatMap((said) => said.attachments)
+    : event.attachments;
   const images = attachments.flatMap((attachment) => attachment.image ?? []);
   transcript.held.push(noteEntry({ seq, text, images, keep: isTask ? "standing" : "said" }));
 }

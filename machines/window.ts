@@ -10,6 +10,7 @@ export interface Window {
   /** What is left for messages. */
   readonly room: number;
   readonly maxOutput: number;
+  readonly blind: boolean;
 }
 
 export interface Fitted {
@@ -27,29 +28,31 @@ const POINTER_TOKENS = 50;
 export function windowOf(
   model: { window: number; maxOutput: number },
   preamble: number,
-  ceiling: number | null,
+  { ceiling, blind }: { ceiling: number | null; blind: boolean },
 ): Window {
   const size = Math.min(model.window, ceiling ?? Infinity);
   const maxOutput = Math.min(model.maxOutput, Math.floor(size / 4), LONGEST_OUTPUT);
-  return { preamble, maxOutput, room: Math.floor(size * 0.95) - maxOutput - preamble };
+  return { preamble, maxOutput, blind, room: Math.floor(size * 0.95) - maxOutput - preamble };
 }
 
 /** `full` asks for a compaction. `tooSmall` means that not even excerpts fit. */
 export function fit(transcript: Transcript, window: Window): Fitted | "full" | "tooSmall" {
   const canCompact = transcript.settled.some((entry) => entry.role === "assistant");
   for (let room = window.room; room >= SMALLEST_ROOM; room = Math.floor(room / 2)) {
-    const fitted = assemble(transcript, window.preamble, room);
+    const fitted = assemble(transcript, { ...window, room });
     if (fitted.tokens - window.preamble <= window.room) return fitted;
     if (canCompact) return "full";
   }
   return "tooSmall";
 }
 
-function assemble({ settled, held, measured }: Transcript, preamble: number, room: number): Fitted {
+function assemble({ settled, held, measured }: Transcript, { preamble, room, blind }: Window): Fitted {
   const messages: ModelMessage<StoredImage>[] = [];
   let tokens = preamble;
   let index = 0;
-  for (const entry of held.length > 0 ? [...settled, ...held] : settled) {
+  const images = blind ? 0 : Math.floor(room * 0.7 / IMAGE_TOKENS);
+  for (const whole of held.length > 0 ? [...settled, ...held] : settled) {
+    const entry = withAtMost(images, whole);
     // A server that counts less than we do may be truncating, so its count only ever raises ours.
     if (index++ === measured?.entries) tokens = Math.max(tokens, measured.tokens);
     const limit = allowance(entry, room);
@@ -58,6 +61,14 @@ function assemble({ settled, held, measured }: Transcript, preamble: number, roo
     append(messages, entry, limit);
   }
   return { messages, tokens };
+}
+
+function withAtMost(images: number, entry: Entry): Entry {
+  if (entry.role === "assistant" || !entry.images || entry.images.length <= images) return entry;
+  const note = `[${
+    entry.images.length - images
+  } image(s) here could not be shown to you. Say so if it matters.]`;
+  return { ...entry, images: entry.images.slice(0, images), text: `${entry.text}\n\n${note}` };
 }
 
 export function allowance(entry: Entry, room: number): number {

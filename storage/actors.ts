@@ -42,10 +42,12 @@ export function ownedActors({ id, access: { person, workspace } }: Address): Rea
 }
 
 /** Actors that still wait for something, newest first. */
-export function openActors({ person, workspace }: Access, kind: ActorKind): Read<Actor[]> {
+export function openActors({ person, workspace }: Access, kind?: ActorKind): Read<Actor[]> {
   return readable(
     read<ActorRow>((sql) =>
-      sql`SELECT * FROM actors WHERE person_id = ${person} AND workspace_id = ${workspace} AND kind = ${kind}
+      sql`SELECT * FROM actors WHERE person_id = ${person} AND workspace_id = ${workspace} AND ${
+        sql.in("kind", kind ? [kind] : ActorKind.options)
+      }
       AND ended_at IS NULL`
     ),
   ).pipe(Effect.map((actors) => actors.sort((a, b) => b.createdAt - a.createdAt)));

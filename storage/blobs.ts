@@ -13,16 +13,16 @@ import { writePrivately } from "./private-file.ts";
 export const putBlob = Effect.fnUntraced(
   function* (access: Access, content: Uint8Array | string): Effect.fn.Return<string, Refusal, Home> {
     const hash = createHash("sha256").update(content).digest("hex");
-    const path = yield* pathOf(access, hash);
+    const path = yield* blobPath(access, hash);
     if (!existsSync(path)) yield* writePrivately(path, content);
     return hash;
   },
 );
 
 export function readBlob(access: Access, hash: string): Effect.Effect<Buffer, never, Home> {
-  return Effect.flatMap(pathOf(access, hash), (path) => Effect.promise(() => readFile(path)));
+  return Effect.flatMap(blobPath(access, hash), (path) => Effect.promise(() => readFile(path)));
 }
 
-function pathOf({ workspace }: Access, hash: string): Effect.Effect<string, never, Home> {
+export function blobPath({ workspace }: Access, hash: string): Effect.Effect<string, never, Home> {
   return Home.useSync(({ data }) => join(data, "blobs", workspace, hash.slice(0, 2), hash));
 }

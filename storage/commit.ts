@@ -6,6 +6,7 @@ import type { Actor } from "../machines/actor.ts";
 import { SNAPSHOT_VERSION, storedForm } from "../machines/charts.ts";
 import type { Stamped } from "../machines/events.ts";
 import { type Write, write } from "./database.ts";
+import { addToDay, type DayAccount } from "./spend.ts";
 
 export interface JournalEntry {
   readonly actor: Actor;
@@ -22,11 +23,19 @@ export interface RequestKey {
 /** Keeps the number of distinct prepared statements small. */
 const ROWS_PER_STATEMENT = 50;
 
-export function commit(entries: readonly JournalEntry[], actors: readonly Actor[]): Write {
+/** Returns the new totals of the days that were charged. */
+export function commit(
+  entries: readonly JournalEntry[],
+  actors: readonly Actor[],
+  charges: readonly DayAccount[],
+): Write<DayAccount[]> {
   return write((sql) =>
     sql.withTransaction(Effect.gen(function* () {
       yield* insert(sql, EVENTS, entries.map(eventRow));
       yield* insert(sql, ACTORS, actors.map(actorRow));
+      const totals: DayAccount[] = [];
+      for (const charge of charges) totals.push(...yield* addToDay(sql, charge));
+      return totals;
     }))
   );
 }
@@ -66,7 +75,7 @@ function actorRow({ id, access, kind, owner, createdAt, seq, updatedAt, commands
   return [
     ...[id, access.person, access.workspace, kind, owner, createdAt, SNAPSHOT_VERSION, seq, updatedAt],
     commands.length > 0 ? Math.min(...commands.map((pending) => pending.dueAt)) : null,
-    snapshot.hasTag("ended") ? updatedAt : null,
+    snapshot.hasTag("ended") && snapshot.context.calls.length === 0 ? updatedAt : null,
     JSON.stringify(commands),
     JSON.stringify(storedForm(snapshot)),
   ];

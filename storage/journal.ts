@@ -10,6 +10,8 @@ export interface Range<Type> {
   /** Inclusive. */
   readonly upTo?: number;
   readonly types?: readonly Type[];
+  /** Narrows the search to events that hold this text. Others may come too. */
+  readonly containing?: string;
   /** Only this many, from the end. */
   readonly last?: number;
 }
@@ -26,7 +28,7 @@ const NO_LIMIT = 2 ** 31 - 1;
 /** Oldest first. Only the write path stores events, so they are not validated again. */
 export function readEvents<Type extends ActorEvent["type"]>(
   { id, access: { person, workspace } }: Address,
-  { after = 0, upTo = NO_LIMIT, types, last = NO_LIMIT }: Range<Type> = {},
+  { after = 0, upTo = NO_LIMIT, types, containing, last = NO_LIMIT }: Range<Type> = {},
 ): Read<Extract<Stamped, { type: Type }>[]> {
   return read<EventRow>((sql) =>
     sql`SELECT seq, at, type, body FROM events
@@ -34,6 +36,7 @@ export function readEvents<Type extends ActorEvent["type"]>(
         AND person_id = ${person} AND workspace_id = ${workspace} ${
       types ? sql`AND ${sql.in("type", types)}` : sql``
     }
+        ${containing ? sql`AND body LIKE ${`%${containing}%`}` : sql``}
       ORDER BY seq DESC LIMIT ${last}`
   ).pipe(
     Effect.map((rows) =>

@@ -15,6 +15,20 @@ export const migrations: readonly (readonly string[])[] = [
     )`,
     `CREATE TABLE sign_ins (token_hash TEXT PRIMARY KEY, ${scoped}, kind TEXT NOT NULL, expires_at BIGINT NOT NULL)`,
     `CREATE TABLE attachments (id TEXT PRIMARY KEY, ${scoped}, body TEXT NOT NULL, created_at BIGINT NOT NULL)`,
+    `CREATE TABLE permissions (
+      id TEXT PRIMARY KEY, ${scoped}, scope TEXT NOT NULL, label TEXT NOT NULL, granted_at BIGINT NOT NULL,
+      UNIQUE (person_id, workspace_id, scope)
+    )`,
+    `CREATE TABLE spend (
+      ${scoped}, day TEXT NOT NULL, tokens BIGINT NOT NULL, usd DOUBLE PRECISION NOT NULL,
+      raised_tokens BIGINT NOT NULL, raised_usd DOUBLE PRECISION NOT NULL,
+      PRIMARY KEY (person_id, workspace_id, day)
+    )`,
+    `CREATE TABLE file_versions (
+      actor_id TEXT NOT NULL, ${scoped}, path TEXT NOT NULL, kind TEXT NOT NULL, blob TEXT NOT NULL,
+      mode INTEGER NOT NULL, undone INTEGER NOT NULL,
+      PRIMARY KEY (actor_id, path)
+    )`,
     `CREATE TABLE actors (
       id TEXT PRIMARY KEY, ${scoped}, kind TEXT NOT NULL, owner_id TEXT,
       version INTEGER NOT NULL, seq INTEGER NOT NULL, created_at BIGINT NOT NULL, updated_at BIGINT NOT NULL,

@@ -6,7 +6,7 @@ import { Composer } from "./composer.tsx";
 import { type DraftCursor, draftUpdate, wholeDraft } from "./draft.tsx";
 import { Page } from "./page.tsx";
 import { Cursor, Partial } from "./partial.tsx";
-import { Questions } from "./question.tsx";
+import { Decisions } from "./decision.tsx";
 import { ReplyStatus } from "./reply-status.tsx";
 import { TaskRow } from "./task-row.tsx";
 import { Items } from "./timeline.tsx";
@@ -27,7 +27,16 @@ export function ConversationPage({ conversation, draft, providers }: Conversatio
   const streaming = wholeDraft(draft);
   return (
     <Page title={conversation.title} place="Conversations" class="conversation">
-      <h1 class="unseen">{conversation.title}</h1>
+      <header class="conversation-head">
+        <h1>{conversation.title}</h1>
+        <a
+          class="button quiet"
+          href={`/details/${conversation.id}`}
+          aria-label="Details of this conversation"
+        >
+          Details
+        </a>
+      </header>
       <Earlier conversation={conversation} />
       <div role="log" aria-label="Messages">
         <ol id="timeline" class="timeline">
@@ -35,8 +44,8 @@ export function ConversationPage({ conversation, draft, providers }: Conversatio
         </ol>
       </div>
       {streaming.view}
-      <div id="questions">
-        <Questions decisions={conversation.decisions} />
+      <div id="decisions">
+        <Decisions decisions={conversation.decisions} />
       </div>
       <div id="status">
         <ReplyStatus conversation={conversation} providers={providers} />
@@ -70,9 +79,9 @@ export function ConversationUpdate(
           <TaskRow task={task} />
         </Partial>
       ))}
-      {changed.length > 0 && (
-        <Partial id="questions" swap="innerMorph">
-          <Questions decisions={conversation.decisions} />
+      {(changed.length > 0 || conversation.order !== had.after) && (
+        <Partial id="decisions" swap="innerMorph">
+          <Decisions decisions={conversation.decisions} />
         </Partial>
       )}
       {conversation.order !== had.after && (

@@ -5,7 +5,7 @@ import type { ConversationStatus } from "../machines/timeline.ts";
 import { Lines } from "./lines.tsx";
 import { Page } from "./page.tsx";
 
-const NOTES = { idle: undefined, replying: "Replying", failed: "Needs you" } as const;
+const NOTES = { idle: undefined, replying: "Replying", waiting: "Needs you", failed: "Needs you" } as const;
 
 export interface ConversationsProps {
   readonly conversations: readonly ConversationStatus[];

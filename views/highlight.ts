@@ -42,8 +42,11 @@ hljs.registerAliases("shell", { languageName: "bash" });
 /** Past this length, colouring would hold up other requests. */
 const LONGEST_CODE = 30_000;
 
+/** Some grammars take time that grows with the square of a line. */
+const LONG_LINE = /^.{500}/m;
+
 /** Escaped HTML, or an empty string to leave the code plain. */
 export function highlight(code: string, language: string): string {
-  if (code.length > LONGEST_CODE || !hljs.getLanguage(language)) return "";
+  if (code.length > LONGEST_CODE || LONG_LINE.test(code) || !hljs.getLanguage(language)) return "";
   return hljs.highlight(code, { language, ignoreIllegals: true }).value;
 }

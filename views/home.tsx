@@ -1,6 +1,7 @@
 /** Home: the composer, then what needs a decision, what is going on and what came back. */
 import type { VNode } from "preact";
-import { type Decision, hasEnded, stateInWords, type Task } from "../machines/task.ts";
+import type { Decision } from "../machines/decision.ts";
+import { hasEnded, stateInWords, type Task } from "../machines/task.ts";
 import type { ConversationStatus } from "../machines/timeline.ts";
 import { Composer } from "./composer.tsx";
 import { ConversationLines } from "./conversations.tsx";
@@ -8,7 +9,7 @@ import { Lines } from "./lines.tsx";
 import { Mark } from "./mark.tsx";
 import { Page } from "./page.tsx";
 import { Cursor, Partial } from "./partial.tsx";
-import { Questions } from "./question.tsx";
+import { Decisions } from "./decision.tsx";
 import { TaskRow } from "./task-row.tsx";
 
 export interface Overview {
@@ -58,7 +59,7 @@ function Sections({ overview: { decisions, tasks, conversations } }: { overview:
       {decisions.length > 0 && (
         <section id="needs-you">
           <h2 class="eyebrow">Needs you</h2>
-          <Questions decisions={decisions} />
+          <Decisions decisions={decisions} />
         </section>
       )}
       {ongoing.length > 0 && (

@@ -15,7 +15,7 @@ export function ModelSettings(
       <ol class="models">
         {models.map((ref, index) => (
           <li key={index}>
-            <Form class="model" action="/settings/ladder">
+            <Form class="entry" action="/settings/ladder">
               <input type="hidden" name="model" value={JSON.stringify(ref)} />
               <p>
                 <strong>{ref.model}</strong>

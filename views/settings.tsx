@@ -3,25 +3,46 @@ import type { ComponentChildren, VNode } from "preact";
 import { type SettingsView, SHORTEST_PASSWORD } from "../machines/choices.ts";
 import { ModelSettings } from "./model-settings.tsx";
 import { Field, Form } from "./form.tsx";
+import { LimitSettings } from "./limit-settings.tsx";
 import { Page } from "./page.tsx";
+import { PermissionSettings } from "./permission-settings.tsx";
 
 export function SettingsPage({ view }: { view: SettingsView }): VNode {
   return (
     <Page title="Settings" place="Settings" class="settings">
       <h1>Settings</h1>
       <Section
+        id="models"
         title="Models"
         about="Vak thinks with the first. If that one is busy or down, it tries the next."
       >
         <ModelSettings view={view} />
       </Section>
-      <Section title="Web search" about="Queries go only to the service that you choose here.">
+      <Section
+        id="limits"
+        title="Spending"
+        about="At a limit, work is held and Vak asks you. Tokens also bind models that have no price."
+      >
+        <LimitSettings view={view} />
+      </Section>
+      <Section
+        id="permissions"
+        title="Permissions"
+        about="What Vak may do without asking. Revoking one stops the work that uses it."
+      >
+        <PermissionSettings view={view} />
+      </Section>
+      <Section id="search" title="Web search" about="Queries go only to the service that you choose here.">
         <SearchSettings view={view} />
       </Section>
-      <Section title="Work" about="Tasks go on while Vak is running, even with every tab closed.">
+      <Section id="work" title="Work" about="Tasks go on while Vak is running, even with every tab closed.">
         <WorkSettings view={view} />
       </Section>
-      <Section title="Signing in" about="A password lets you in without a link from the terminal.">
+      <Section
+        id="signing-in"
+        title="Signing in"
+        about="A password lets you in without a link from the terminal."
+      >
         <Form class="fields" action="/settings/password">
           <Field
             label={view.hasPassword ? "New password" : "Password"}
@@ -47,10 +68,10 @@ export function SettingsPage({ view }: { view: SettingsView }): VNode {
 }
 
 function Section(
-  { title, about, children }: { title: string; about: string; children: ComponentChildren },
+  { id, title, about, children }: { id: string; title: string; about: string; children: ComponentChildren },
 ): VNode {
   return (
-    <section>
+    <section id={id}>
       <header>
         <h2>{title}</h2>
         <p>{about}</p>

@@ -35,7 +35,7 @@ export function TaskRow({ task, href }: { task: Task; href?: string }): VNode {
     <div id={task.id} class="task" data-state={task.state} role="group" aria-label={`Task: ${task.title}`}>
       <Icon class="task-icon" size={22} />
       <div class="task-words">
-        <a class="task-title" href={href ?? `/tasks/${task.id}`}>{task.title}</a>
+        <a class="task-title" href={href ?? `/details/${task.id}`}>{task.title}</a>
         <p>
           <strong aria-live="polite">{stateInWords(task)}</strong>
           {task.state === "working" && <Activity progress={task} />}
@@ -77,7 +77,7 @@ function Controls({ task }: { task: Task }): VNode {
           {label}
         </button>
       ))}
-      <a class="button quiet" href={`/tasks/${task.id}`}>Details</a>
+      <a class="button quiet" href={`/details/${task.id}`}>Details</a>
     </Form>
   );
 }

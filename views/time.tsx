@@ -11,12 +11,14 @@ const STYLES = {
 const formats = new Map<string, Intl.DateTimeFormat>();
 
 /** The time of day for today, and the date for any other. */
-export function Time({ at, exact }: { at: string; exact?: boolean }): VNode {
+export function Time(
+  { at, exact, withClock = exact }: { at: string; exact?: boolean; withClock?: boolean },
+): VNode {
   const { zone, now } = useSurroundings();
   const time = Date.parse(at);
   const date = format("date", zone, time);
   const clock = format(exact ? "second" : "minute", zone, time);
-  const text = date === format("date", zone, now) ? clock : exact ? `${date}, ${clock}` : date;
+  const text = date === format("date", zone, now) ? clock : withClock ? `${date}, ${clock}` : date;
   return <time datetime={at}>{text}</time>;
 }
 

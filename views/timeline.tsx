@@ -30,7 +30,7 @@ function Body({ item, conversation }: { item: Item; conversation: ConversationVi
       : <Notice text="This task's data cannot be read, so it was set aside." />;
   }
   if (item.result) return <ResultSheet message={item} result={item.result} />;
-  if (item.kind === "notice") return <Notice text={item.text} />;
+  if (item.kind === "notice") return <Notice text={item.text} section={item.section} />;
   if (item.role === "user") return <Said message={item} />;
   return (
     <>
@@ -55,11 +55,11 @@ function Said({ message: { text, attachments = [] } }: { message: Message }): VN
   );
 }
 
-function Notice({ text }: { text: string }): VNode {
+function Notice({ text, section }: Pick<Message, "text" | "section">): VNode {
   return (
     <p class="notice">
       <Info size={18} />
-      <span>{text}</span>
+      <span>{text} {section && <a href={`/settings#${section}`}>Open Settings</a>}</span>
     </p>
   );
 }

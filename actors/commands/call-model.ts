@@ -1,6 +1,5 @@
 /** Thinks: sends the transcript to the model, unless it must be compacted first. */
-import { Effect } from "effect";
-import { Toolbox } from "../../connectors/tools/registry.ts";
+import { Effect, type Scope } from "effect";
 import type { Actor } from "../../machines/actor.ts";
 import type { Answer, StoredImage } from "../../machines/events.ts";
 import { callsOf, type ModelMessage, textOf, type Usage } from "../../machines/model.ts";
@@ -10,39 +9,45 @@ import type { Home } from "../../storage/home.ts";
 import { Feed } from "../feed.ts";
 import type { Services } from "../services.ts";
 import { Transcripts } from "../transcripts.ts";
-import { consult, emptyAnswer, type Failed, failed, rungOf } from "./consult.ts";
-import { planCall } from "./resolve-call.ts";
+import { consult, emptyAnswer, failed, rungOf, type Setback } from "./consult.ts";
+import { planCalls } from "./plan-calls.ts";
 
-export const callModel: (actor: Actor) => Effect.Effect<Answer, never, Services> = Effect.fnUntraced(
-  function* (actor: Actor): Effect.fn.Return<Answer, Failed, Services> {
-    const rung = yield* rungOf(actor);
-    const transcript = yield* (yield* Transcripts).of(actor);
-    const [fitted, seen] = [fit(transcript, rung.window), transcript.seq];
-    if (fitted === "full") return { type: "context.filled" };
-    if (fitted === "tooSmall") {
-      const message = `This does not fit in the context window of ${rung.ref.model}, even in excerpts. ` +
-        "Give the model a larger window, or choose another in Settings.";
-      return failed({ kind: "invalid", message });
-    }
+export const callModel: (actor: Actor) => Effect.Effect<Answer, never, Services | Scope.Scope> = Effect
+  .fnUntraced(
+    function* (actor: Actor): Effect.fn.Return<Answer, Setback, Services | Scope.Scope> {
+      const rung = yield* rungOf(actor);
+      const transcript = yield* (yield* Transcripts).of(actor);
+      const [fitted, seen] = [fit(transcript, rung.window), transcript.seq];
+      if (fitted === "full") return { type: "context.filled" };
+      if (fitted === "tooSmall") {
+        const message = `This does not fit in the context window of ${rung.ref.model}, even in excerpts. ` +
+          "Give the model a larger window, or choose another in Settings.";
+        return failed({ kind: "invalid", message });
+      }
 
-    const { reply, usage } = yield* consult(actor, rung, {
-      system: rung.preamble.system,
-      tools: rung.preamble.tools,
-      messages: yield* withImages(actor, fitted.messages),
-      maxOutput: rung.window.maxOutput,
-      sent: fitted.tokens,
-      onText: actor.kind === "conversation" ? (yield* Feed).beginDraft(actor) : undefined,
-    });
+      const { reply, usage } = yield* consult(actor, rung, {
+        system: rung.preamble.system,
+        tools: rung.preamble.tools,
+        messages: yield* withImages(actor, fitted.messages),
+        sent: fitted.tokens,
+        onText: actor.kind === "conversation" ? (yield* Feed).beginDraft(actor) : undefined,
+      });
 
-    const toolbox = yield* Toolbox;
-    const calls = callsOf(reply).map((call) => planCall(toolbox, actor.kind, call));
-    if (calls.length === 0 && !textOf(reply) && !justStartedTask(fitted.messages)) {
-      return emptyAnswer(rung, usage);
-    }
-    return { type: "model.replied", reply, usage, seen, calls, truncated: truncation(fitted.tokens, usage) };
-  },
-  Effect.catch(Effect.succeed),
-);
+      const calls = yield* planCalls(actor, callsOf(reply), transcript);
+      if (calls.length === 0 && !textOf(reply) && !justStartedTask(fitted.messages)) {
+        return emptyAnswer(rung, usage);
+      }
+      return {
+        type: "model.replied",
+        reply,
+        usage,
+        seen,
+        calls,
+        truncated: truncation(fitted.tokens, usage),
+      };
+    },
+    Effect.catch(Effect.succeed),
+  );
 
 /** The task's row says enough, so the model may have nothing to add. */
 function justStartedTask(messages: readonly ModelMessage<unknown>[]): boolean {

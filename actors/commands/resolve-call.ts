@@ -3,7 +3,6 @@ import { Result } from "effect";
 import * as z from "zod";
 import { Rejected, type Tool } from "../../connectors/tools/tool.ts";
 import type { ActorKind } from "../../machines/charts.ts";
-import type { PlannedCall } from "../../machines/events.ts";
 import type { CallBlock } from "../../machines/model.ts";
 
 export function resolveCall(
@@ -27,18 +26,4 @@ export function resolveCall(
   return reject(
     `Wrong arguments for ${name}. Correct them and call it again.\n${z.prettifyError(parsed.error)}`,
   );
-}
-
-const ACTIVITY_LENGTH = 120;
-
-/** What the chart needs to know of a call. Made-up tools share one name, so they count as one failing step. */
-export function planCall(toolbox: readonly Tool[], kind: ActorKind, call: CallBlock): PlannedCall {
-  const resolved = resolveCall(toolbox, kind, call);
-  if (Result.isFailure(resolved)) {
-    const name = toolbox.some((tool) => tool.name === call.name) ? call.name : "unknown";
-    return { id: call.id, name, readOnly: true, activity: "Correcting a step" };
-  }
-  const { tool, args } = resolved.success;
-  const activity = tool.activity(args).slice(0, ACTIVITY_LENGTH).toWellFormed();
-  return { id: call.id, name: tool.name, readOnly: tool.readOnly, activity };
 }

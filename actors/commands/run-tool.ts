@@ -1,76 +1,170 @@
-/** Acts: runs one of the model's calls, and turns what the tool gives into an event. */
-import { Effect } from "effect";
+/**
+ * Acts: runs one of the model's calls, under the authority in force now, and turns what comes of it into an event.
+ * A call whose effect may already have happened is never run again here.
+ */
+import { Clock, Effect, Fiber, Option, type Scope } from "effect";
 import { Toolbox } from "../../connectors/tools/registry.ts";
-import type { Rejected } from "../../connectors/tools/tool.ts";
-import type { Actor } from "../../machines/actor.ts";
-import type { Answer } from "../../machines/events.ts";
+import {
+  effectOf,
+  Rejected,
+  type Tool,
+  type ToolContext,
+  type ToolOutput,
+  UnknownEffect,
+} from "../../connectors/tools/tool.ts";
+import type { Actor, Pending } from "../../machines/actor.ts";
+import type { OpenCall } from "../../machines/context.ts";
+import type { Answer, Outcome } from "../../machines/events.ts";
+import { notices } from "../../machines/notices.ts";
+import { leading } from "../../machines/tokens.ts";
 import { searchKeyName } from "../../machines/settings.ts";
-import type { Assignment } from "../../machines/tool.ts";
 import { findCall } from "../../machines/transcript.ts";
 import { Home } from "../../storage/home.ts";
-import { newId } from "../../storage/ids.ts";
-import { readEvents } from "../../storage/journal.ts";
-import { Preambles } from "../preambles.ts";
+import { readPermissions } from "../../storage/permissions.ts";
+import { historyOf } from "../file-history.ts";
+import { doubtKey } from "../launcher.ts";
 import { profileOf } from "../preferences.ts";
 import type { Services } from "../services.ts";
 import { Transcripts } from "../transcripts.ts";
 import { untilSaved } from "../until-saved.ts";
-import { type Finished, keepContent, readOn } from "./long-results.ts";
+import { Writer } from "../writer.ts";
+import { keepContent, readOn } from "./long-results.ts";
+import { orderTask } from "./order-task.ts";
 import { resolveCall } from "./resolve-call.ts";
 
-export function runTool(actor: Actor, call: string): Effect.Effect<Answer, never, Services> {
-  return Effect.catch(
-    attempt(actor, call),
-    ({ message }) =>
-      Effect.succeed<Answer>({ type: "tool.finished", call, failed: true, text: `Rejected: ${message}` }),
-  );
+/** How long a send may go unanswered before the person is asked. */
+export const SEND_PATIENCE_MS = 30_000;
+
+export interface Dispatch extends Pending {
+  readonly call: string;
+  /** Outlives the command, for listening to a late answer. */
+  readonly lasting: Scope.Scope;
 }
 
-const attempt = Effect.fnUntraced(
-  function* (actor: Actor, call: string): Effect.fn.Return<Answer, Rejected, Services> {
+interface Attempt {
+  readonly actor: Actor;
+  readonly dispatch: Dispatch;
+  readonly open: OpenCall;
+  readonly tool: Tool;
+  readonly args: unknown;
+  readonly context: ToolContext;
+}
+
+export const runTool = Effect.fnUntraced(
+  function* (actor: Actor, dispatch: Dispatch): Effect.fn.Return<Answer, never, Services> {
+    const { call } = dispatch;
     const entry = findCall(yield* (yield* Transcripts).of(actor), call);
-    if (!entry) return yield* Effect.die(`${actor.id} has no call ${call}.`);
-    const { tool, args } = yield* Effect.fromResult(resolveCall(yield* Toolbox, actor.kind, entry.call));
+    const open = actor.snapshot.context.calls.find(({ id }) => id === call);
+    if (!entry || !open) return yield* Effect.die(`${actor.id} has no call ${call}.`);
 
-    const { settings: { allowHosts, search }, secrets } = yield* profileOf(actor.access);
-    const output = yield* tool.run(args, {
-      folder: (yield* Home).files,
-      allowHosts,
-      search: { ...search, key: secrets[searchKeyName(search.provider)] },
-    });
-
-    if ("ask" in output) return { type: "tool.asked", call, question: output.ask };
-    const finished = "start" in output
-      ? orderTask(actor, output.start)
-      : "more" in output
-      ? readOn(actor, output.more)
-      : keepContent(actor, output);
-    return { type: "tool.finished", call, ...yield* finished };
+    return yield* Effect.gen(function* () {
+      const resolved = yield* Effect.fromResult(resolveCall(yield* Toolbox, actor.kind, entry.call));
+      if (open.refused) return yield* new Rejected({ message: open.refused });
+      const attempt = { ...resolved, actor, dispatch, open, context: yield* contextOf(actor) };
+      if (dispatch.dispatched && effectOf(attempt.tool, attempt.args) !== "repeatable") {
+        return yield* inDoubt(attempt, notices.cutOff);
+      }
+      if ((open.approvedUntil ?? Infinity) <= (yield* Clock.currentTimeMillis)) {
+        return { type: "tool.expired", call } satisfies Answer;
+      }
+      yield* checkAuthority(attempt);
+      return yield* Effect.catchTag(
+        perform(attempt),
+        "UnknownEffect",
+        ({ message }) => inDoubt(attempt, message),
+      );
+    }).pipe(Effect.catch((rejected) =>
+      Effect.succeed<Answer>(
+        (open.tries ?? 0) + 1 < (rejected.tries ?? 0)
+          ? { type: "tool.deferred", call, cause: rejected.message }
+          : { type: "tool.finished", call, ...refusal(rejected) },
+      )
+    ));
   },
 );
 
-/** The task gets the person's own words of this turn, whatever the model made of them. */
-const orderTask = Effect.fnUntraced(
-  function* (conversation: Actor, assignment: Assignment): Effect.fn.Return<Finished, never, Services> {
-    const { answered, seen } = conversation.snapshot.context;
-    const messages = yield* readEvents(conversation, {
-      after: answered,
-      upTo: seen,
-      types: ["message.received"],
+const checkAuthority = Effect.fnUntraced(function* ({ actor, dispatch, open, tool, args }: Attempt) {
+  if (dispatch.stopped) return yield* new Rejected({ message: "The task was stopped before this was sent." });
+  if (open.permission && !(yield* readPermissions(actor.access)).some(({ id }) => id === open.permission)) {
+    return yield* new Rejected({ message: "The person revoked the permission for this, so it did not run." });
+  }
+  // A sandbox can vanish between a restart's two sides.
+  if (!open.scope && tool.review && (yield* tool.review(args))) {
+    return yield* new Rejected({
+      message: "This now needs the person's approval. Make the call again to ask for it.",
     });
-    const { settings } = yield* profileOf(conversation.access);
-    const task = {
-      id: newId("t"),
-      owner: conversation.id,
-      assignment,
-      said: messages.map(({ text, attachments }) => ({ text, attachments })),
-      ladder: settings.models,
-      zone: settings.timezone,
-      preamble: yield* untilSaved((yield* Preambles).current(conversation.access, "outcome")),
-    };
+  }
+});
+
+const perform = Effect.fnUntraced(
+  function* (attempt: Attempt): Effect.fn.Return<Answer, Rejected | UnknownEffect, Services> {
+    const { actor, open: { id: call, sends }, tool, args, context } = attempt;
+    const output = yield* sends ? sendPatiently(attempt) : tool.run(args, context);
+    return "ask" in output
+      ? { type: "tool.asked", call, question: output.ask }
+      : { type: "tool.finished", call, ...yield* outcomeOf(actor, output) };
+  },
+);
+
+/** When patience runs out the send stays open, and its answer, if one ever comes, settles the doubt. */
+const sendPatiently = Effect.fnUntraced(function* ({ actor, dispatch, tool, args, context }: Attempt) {
+  const sending = yield* Effect.forkIn(tool.run(args, context), dispatch.lasting, { startImmediately: true });
+  const output = yield* Effect.timeoutOption(Fiber.join(sending), SEND_PATIENCE_MS);
+  if (Option.isSome(output)) return output.value;
+
+  const writer = yield* Writer;
+  const address = { id: actor.id, access: actor.access, kind: actor.kind };
+  yield* Fiber.join(sending).pipe(
+    Effect.flatMap((late) => outcomeOf(actor, late)),
+    Effect.catchTag("Rejected", (rejected) => Effect.succeed(refusal(rejected))),
+    Effect.flatMap((outcome) =>
+      untilSaved(
+        writer.request({
+          ...address,
+          event: { type: "evidence.arrived", call: dispatch.call, wait: doubtKey(dispatch), ...outcome },
+        }),
+      )
+    ),
+    Effect.catchTag("UnknownEffect", () => Effect.void),
+    Effect.forkIn(dispatch.lasting),
+  );
+  return yield* new UnknownEffect({ message: `No answer came within ${SEND_PATIENCE_MS / 1000} seconds.` });
+});
+
+const inDoubt = Effect.fnUntraced(
+  function* (attempt: Attempt, cause: string): Effect.fn.Return<Answer, never, Services> {
+    const { actor, dispatch, open, tool, args, context } = attempt;
+    const proof = effectOf(tool, args) === "checkable" && tool.lookUp
+      ? yield* tool.lookUp(args, context)
+      : undefined;
+    if (proof) return { type: "tool.finished", call: open.id, ...yield* keepContent(actor, proof) };
+    const content = leading(Object.values(args ?? {}).join("\n"), 300);
+    const about = open.scope ? undefined : { action: open.activity, target: "Your workspace", content };
+    return { type: "tool.unsure", call: open.id, wait: doubtKey(dispatch), cause, about };
+  },
+);
+
+function outcomeOf(actor: Actor, output: ToolOutput): Effect.Effect<Outcome, Rejected, Services> {
+  if ("start" in output) return orderTask(actor, output.start);
+  if ("more" in output) return readOn(actor, output.more);
+  return "text" in output
+    ? keepContent(actor, output)
+    : Effect.die("Only a call that is still running can ask.");
+}
+
+function refusal({ message, setup, answered }: Rejected): Outcome {
+  return { failed: true, text: `Rejected: ${message}`, setup, answered };
+}
+
+const contextOf = Effect.fnUntraced(
+  function* ({ id, access }: Actor): Effect.fn.Return<ToolContext, never, Services> {
+    const { settings: { allowHosts, search }, secrets } = yield* profileOf(access);
     return {
-      task,
-      text: `Started task ${task.id}. Its result will appear in this conversation when it is ready.`,
+      folder: (yield* Home).files,
+      allowHosts,
+      search: { ...search, key: secrets[searchKeyName(search.provider)] },
+      task: id,
+      history: yield* historyOf(access),
     };
   },
 );

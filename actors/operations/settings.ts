@@ -1,6 +1,7 @@
 /** Reading and changing settings. */
 import { Effect } from "effect";
 import { listProviders } from "../../connectors/models/catalogue.ts";
+import { Sandbox } from "../../connectors/tools/commands/sandbox.ts";
 import { searchDestinations } from "../../connectors/tools/search-sources.ts";
 import type { Access } from "../../machines/actor.ts";
 import type { SettingsView } from "../../machines/choices.ts";
@@ -8,18 +9,22 @@ import { invalid } from "../../machines/refusal.ts";
 import { searchKeyName, type SettingsPatch } from "../../machines/settings.ts";
 import { SearchSettings } from "../../machines/tool.ts";
 import { Home } from "../../storage/home.ts";
+import { readPermissions } from "../../storage/permissions.ts";
 import { Preferences, profileOf } from "../preferences.ts";
+import { spendByDay } from "../projections.ts";
 import type { Services } from "../services.ts";
 import { Writer } from "../writer.ts";
 import { answerKeptMessages } from "./conversations.ts";
+import { freeHeldWork } from "./decisions.ts";
 import { hasPassword } from "./sign-in.ts";
 
-/** Takes effect at once: queued tasks get any new slots, and kept messages any new model. */
+/** Takes effect at once: queued tasks get any new slots, held work any new room, and kept messages any new model. */
 export const changeSettings = Effect.fnUntraced(
   function* (access: Access, patch: SettingsPatch, secrets?: Record<string, string | undefined>) {
     const { settings } = yield* (yield* Preferences).change(access, patch, secrets);
     yield* (yield* Writer).wake([]);
     yield* answerKeptMessages(access);
+    if (patch.limits) yield* freeHeldWork(access);
     return settings;
   },
 );
@@ -36,6 +41,9 @@ export const readSettingsView = Effect.fnUntraced(
         destinations: searchDestinations(provider),
         hasKey: searchKeyName(provider) in secrets,
       })),
+      permissions: yield* readPermissions(access),
+      spend: yield* spendByDay(access),
+      noSandbox: (yield* yield* Sandbox).missing,
       hasPassword: yield* hasPassword(access),
       folder: (yield* Home).files,
     };

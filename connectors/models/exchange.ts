@@ -5,12 +5,10 @@ import type { ModelFailure } from "../../machines/model.ts";
 import { callMender } from "./call-chunks.ts";
 import type { Endpoint } from "./endpoint.ts";
 import { failureOf, invalid, isSendable, notAModelApi, symptomOf, unreachable, wrongKey } from "./failure.ts";
-import type { ModelAnswer, ModelRequest } from "./models.ts";
+import { type ModelAnswer, type ModelRequest, ROOM_TO_THINK } from "./models.ts";
 import { answerOf, contextOf, EFFORT } from "./pi-messages.ts";
 import { ReasoningFilter } from "./reasoning-tags.ts";
 
-/** With less room than this, thinking would crowd out the answer. */
-const ROOM_TO_THINK = 4096;
 const THINKING_BUDGET = 8192;
 const FILTERED = /content_filter|refusal|sensitive|safety|prohibited|blocklist|recitation/i;
 
@@ -77,7 +75,10 @@ async function converse(
 
   const message = await stream.result();
   return message.stopReason === "error" || message.stopReason === "aborted"
-    ? Result.fail(wire.failure ?? failureIn(message, endpoint, wire))
+    ? Result.fail({
+      ...wire.failure ?? failureIn(message, endpoint, wire),
+      ...message.content.length > 0 && { billed: true },
+    })
     : Result.succeed(answerOf(message, sentArguments));
 }
 

@@ -50,9 +50,7 @@ export function failureOf(symptom: Symptom, callee: Callee): ModelFailure {
     return { kind: "overflow", message: `The request is longer than ${model} can read at once.${said}` };
   }
   if (NO_IMAGES.test(detail)) {
-    return invalid(
-      `${model} cannot read images. Choose a model that can in Settings, or leave the image out.`,
-    );
+    return { kind: "blind", message: `${model} cannot read images. Choose a model that can in Settings.` };
   }
   if (NO_TOOLS.test(detail)) {
     return invalid(`${model} cannot use tools, which Vak needs. Choose a model that can in Settings.${said}`);

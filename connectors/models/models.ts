@@ -12,6 +12,8 @@ export interface ModelInfo {
   /** In tokens. */
   readonly window: number;
   readonly maxOutput: number;
+  /** The least room that an answer needs. A model that thinks needs more. */
+  readonly minOutput: number;
   /** US dollars a million tokens; zero when unknown. */
   readonly price: { readonly input: number; readonly output: number };
 }
@@ -35,3 +37,8 @@ export interface ModelAnswer {
   /** Absent when the provider reported none, or only zeros. */
   readonly usage: Usage | undefined;
 }
+
+export const ROOM_TO_ANSWER = 256;
+
+/** With less room than this, thinking would crowd out the answer. */
+export const ROOM_TO_THINK = 4096;

@@ -2,7 +2,7 @@
 import { Context, Effect, Layer } from "effect";
 import { COMPATIBLE, type ModelFailure, type ModelRef } from "../../machines/model.ts";
 import type { Endpoint } from "./endpoint.ts";
-import { type ModelInfo, Models } from "./models.ts";
+import { type ModelInfo, Models, ROOM_TO_ANSWER, ROOM_TO_THINK } from "./models.ts";
 
 /** How long a model may stay silent, in milliseconds. On a CPU, reading a long prompt takes minutes. */
 export const SilenceLimit = Context.Reference<number>("vak/SilenceLimit", {
@@ -42,7 +42,12 @@ export const piModels: Layer.Layer<Models> = Layer.effect(
 function infoOf({ model }: Endpoint): ModelInfo {
   // Routers list a negative price for a model they have yet to choose.
   const price = { input: Math.max(0, model.cost.input), output: Math.max(0, model.cost.output) };
-  return { window: model.contextWindow, maxOutput: model.maxTokens, price };
+  return {
+    window: model.contextWindow,
+    maxOutput: model.maxTokens,
+    minOutput: model.reasoning ? ROOM_TO_THINK : ROOM_TO_ANSWER,
+    price,
+  };
 }
 
 /** Unlike `Effect.cached`, it does not remember that its first caller was interrupted. */

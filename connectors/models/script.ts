@@ -31,7 +31,7 @@ export interface TurnError {
 
 export const SCRIPTED_WINDOW = 200_000;
 
-const CHARS_PER_TOKEN = 4;
+export const CHARS_PER_TOKEN = 4;
 const TOKENS_PER_MESSAGE = 4;
 const TOKENS_PER_IMAGE = 1000;
 const PIECE_LENGTH = 16;

@@ -1,9 +1,11 @@
-/** A model that follows a script, in process. It streams, can be interrupted and costs nothing. */
+/** A model that follows a script, in process. It streams, can be interrupted and keeps to its output limit. */
 import { Effect, Layer } from "effect";
+import { costOf } from "../../machines/budget.ts";
 import type { Block, ModelFailure } from "../../machines/model.ts";
 import { failureOf } from "./failure.ts";
-import { type ModelAnswer, type ModelRequest, Models } from "./models.ts";
+import { type ModelAnswer, type ModelInfo, type ModelRequest, Models, ROOM_TO_ANSWER } from "./models.ts";
 import {
+  CHARS_PER_TOKEN,
   piecesOf,
   promptTokens,
   rejectionOf,
@@ -16,7 +18,11 @@ import {
 
 export type { Script, ScriptedRequest, Turn } from "./script.ts";
 
-export function scriptedModels(script: Script, options: { window?: number } = {}): Layer.Layer<Models> {
+export function scriptedModels(
+  script: Script,
+  options: { window?: number; price?: ModelInfo["price"] } = {},
+): Layer.Layer<Models> {
+  const { price = { input: 0, output: 0 } } = options;
   const windowOf = (ref: ModelRequest["ref"]): number => options.window ?? ref.window ?? SCRIPTED_WINDOW;
 
   return Layer.succeed(Models, {
@@ -24,9 +30,10 @@ export function scriptedModels(script: Script, options: { window?: number } = {}
       Effect.succeed({
         window: windowOf(ref),
         maxOutput: Math.min(8192, Math.floor(windowOf(ref) / 4)),
-        price: { input: 0, output: 0 },
+        minOutput: ROOM_TO_ANSWER,
+        price,
       }),
-    call: (request) => play(script, request, windowOf(request.ref)),
+    call: (request) => play(script, request, windowOf(request.ref), price),
   });
 }
 
@@ -35,6 +42,7 @@ const play = Effect.fnUntraced(
     script: Script,
     request: ModelRequest,
     window: number,
+    price: ModelInfo["price"],
   ): Effect.fn.Return<ModelAnswer, ModelFailure> {
     const { ref, system, messages } = request;
     const input = promptTokens(system, request.tools, messages);
@@ -49,11 +57,15 @@ const play = Effect.fnUntraced(
     }).pipe(Effect.onInterrupt(() => Effect.sync(() => caller.abort())));
     if (turn.error) return yield* fail(turn.error, request);
 
-    const blocks = blocksOf(turn, text);
+    const whole = blocksOf(turn, text);
+    const cut = replyTokens(whole) > request.maxOutput || undefined;
+    const blocks = cut ? blocksOf({}, text.slice(0, request.maxOutput * CHARS_PER_TOKEN)) : whole;
     const usage = turn.usage === undefined ? { input, output: replyTokens(blocks) } : turn.usage;
     return {
-      reply: { blocks, by: { api: "scripted", provider: ref.provider, model: ref.model } },
-      usage: usage && usage.input + usage.output > 0 ? { ...usage, usd: 0 } : undefined,
+      reply: { blocks, cut, by: { api: "scripted", provider: ref.provider, model: ref.model } },
+      usage: usage && usage.input + usage.output > 0
+        ? { ...usage, usd: costOf({ input: usage.input, price }, usage.output).usd }
+        : undefined,
     };
   },
 );

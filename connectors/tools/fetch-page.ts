@@ -5,7 +5,7 @@ import { parse } from "./documents/parser.ts";
 import { decodeText } from "./documents/text.ts";
 import { type Content, defineTool, Rejected } from "./tool.ts";
 import type { Reply } from "./web/exchange.ts";
-import { guardedRequest } from "./web/guarded-request.ts";
+import { Network, rejection } from "./web/network.ts";
 
 const NO_TEXT = "The page has no text. It may need JavaScript, which is not run.";
 
@@ -16,10 +16,9 @@ export const fetchPage = defineTool({
   offeredTo: ["conversation", "outcome"],
   readOnly: true,
   activity: ({ url }) => `Reading ${URL.parse(url)?.host || "a page"}`,
+  reads: ({ url }) => url,
   run: Effect.fnUntraced(function* ({ url }, { allowHosts }) {
-    const reply = yield* guardedRequest({ url }, { allowHosts }).pipe(
-      Effect.mapError(({ message }) => new Rejected({ message })),
-    );
+    const reply = yield* Effect.mapError((yield* Network)({ url }, { allowHosts }), rejection);
     if (reply.status >= 300) {
       return yield* new Rejected({
         message: `${reply.url} answered ${reply.status}. ${advice(reply.status)}`,
@@ -32,7 +31,7 @@ export const fetchPage = defineTool({
     return {
       ...content,
       text: `${heading}\n\n${content.text}`,
-      source: { kind: "page", address: reply.url, ...(title && { title }) },
+      sources: [{ kind: "page", address: reply.url, ...(title && { title }) }],
     };
   }),
 });

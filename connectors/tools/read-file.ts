@@ -14,6 +14,6 @@ export const readFile = defineTool({
   run: Effect.fnUntraced(function* ({ path }, { folder }) {
     const file = yield* loadFile(folder, path);
     const content = yield* readDocument(file.bytes, file.path);
-    return { ...content, source: { kind: "file", address: file.path } };
+    return { ...content, sources: [{ kind: "file", address: file.path }] };
   }),
 });

@@ -2,9 +2,11 @@
 import { Context } from "effect";
 import { askPerson } from "./ask-person.ts";
 import { fetchPage } from "./fetch-page.ts";
+import { httpRequest } from "./http-request.ts";
 import { listFiles } from "./list-files.ts";
 import { readFile } from "./read-file.ts";
 import { readMore } from "./read-more.ts";
+import { runCommand } from "./run-command.ts";
 import { searchFiles } from "./search-files.ts";
 import { searchWeb } from "./search-web.ts";
 import { startTask } from "./start-task.ts";
@@ -19,6 +21,8 @@ export const builtInTools: readonly Tool[] = [
   writeFile,
   fetchPage,
   searchWeb,
+  httpRequest,
+  runCommand,
   readMore,
   askPerson,
 ];

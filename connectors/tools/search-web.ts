@@ -1,7 +1,7 @@
 import { Effect, Result } from "effect";
 import * as z from "zod";
 import { searchSources } from "./search-sources.ts";
-import { type Hit, MAX_HITS, type SearchService } from "./search/service.ts";
+import { type Hit, MAX_HITS, needsSetUp, type SearchService } from "./search/service.ts";
 import { type Content, defineTool, Rejected, type ToolContext } from "./tool.ts";
 
 export const searchWeb = defineTool({
@@ -21,12 +21,14 @@ export const searchInTurn = Effect.fnUntraced(function* (
   settings: ToolContext["search"],
 ): Effect.fn.Return<Content, Rejected> {
   const lines: string[] = [];
+  let setup: Rejected["setup"];
   let answeredBy: string | undefined;
 
   for (const service of services) {
     const hits = yield* Effect.result(ask(service, query, settings));
     if (Result.isFailure(hits)) {
       lines.push(hits.failure.message);
+      setup ??= hits.failure.setup;
       continue;
     }
 
@@ -38,8 +40,8 @@ export const searchInTurn = Effect.fnUntraced(function* (
     lines.push(`${service.name} found nothing.`);
   }
 
-  if (!answeredBy) return yield* new Rejected({ message: `The search failed. ${lines.join(" ")}` });
-  return { text: lines.join("\n\n"), source: { kind: "search", address: answeredBy, title: query } };
+  if (!answeredBy) return yield* new Rejected({ message: `The search failed. ${lines.join(" ")}`, setup });
+  return { text: lines.join("\n\n"), sources: [{ kind: "search", address: answeredBy, title: query }] };
 });
 
 function ask(
@@ -51,10 +53,7 @@ function ask(
   const key = settings.key?.trim() ?? "";
   if (address && (key || !service.needsKey)) return service.search(query, { address, key });
 
-  const message = `${service.name} has no ${
-    address ? "key" : "address"
-  }. Ask the person to add it in Settings.`;
-  return Effect.fail(new Rejected({ message }));
+  return Effect.fail(needsSetUp(`${service.name} has no ${address ? "key" : "address"}.`));
 }
 
 function describe({ title, url, snippet }: Hit, index: number): string {

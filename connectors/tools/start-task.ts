@@ -8,6 +8,7 @@ export const startTask = defineTool({
   args: Assignment,
   offeredTo: ["conversation"],
   readOnly: false,
+  effect: () => "repeatable",
   activity: () => "Starting a task",
   run: (assignment) => Effect.succeed({ start: assignment }),
 });

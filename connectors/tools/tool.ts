@@ -1,7 +1,15 @@
 /** The shape of a tool. Arguments are validated before `run`, and long text is paged after it. */
 import { Data, type Effect } from "effect";
 import type * as z from "zod";
+import type { Notice } from "../../machines/events.ts";
+import type { Proposal } from "../../machines/review.ts";
 import type { Assignment, Question, SearchSettings, Source } from "../../machines/tool.ts";
+
+/**
+ * What happens to a call that started and never settled. A `repeatable` one runs again. A `checkable` one is
+ * looked up. If that proves nothing, or it is `unrepeatable`, the person is asked.
+ */
+export type EffectClass = "repeatable" | "checkable" | "unrepeatable";
 
 export interface Tool<Args = unknown> {
   readonly name: string;
@@ -9,11 +17,19 @@ export interface Tool<Args = unknown> {
   readonly description: string;
   readonly args: z.ZodType<Args>;
   readonly offeredTo: readonly ("conversation" | "outcome")[];
-  /** Changes nothing, so it may run beside other such calls. */
+  /** Changes nothing, so it is repeatable and may run beside other such calls. */
   readonly readOnly: boolean;
+  /** Any other call is unrepeatable unless this says otherwise. */
+  effect?(args: Args): EffectClass;
   /** What the person sees while it runs, such as "Reading notes.txt". */
   activity(args: Args): string;
-  run(args: Args, context: ToolContext): Effect.Effect<ToolOutput, Rejected>;
+  /** The address that the call only reads. The leak rule decides whether that needs an approval. */
+  reads?(args: Args): string | undefined;
+  /** What the person must approve first, if anything. A call that `sends` needs a receipt, and no stop cuts it off. */
+  review?(args: Args): Effect.Effect<(Proposal & { readonly sends: boolean }) | undefined>;
+  /** Looks for proof that a checkable call took effect. Finding none proves nothing. */
+  lookUp?(args: Args, context: ToolContext): Effect.Effect<Content | undefined>;
+  run(args: Args, context: ToolContext): Effect.Effect<ToolOutput, Rejected | UnknownEffect>;
 }
 
 export interface ToolContext {
@@ -22,6 +38,23 @@ export interface ToolContext {
   /** Private `host:port` pairs that tools may reach. */
   readonly allowHosts: readonly string[];
   readonly search: SearchSettings & { readonly key?: string };
+  readonly task: string;
+  readonly history: History;
+}
+
+/** Where the earlier versions of a person's files go, so that a change can be undone. */
+export interface History {
+  /** A private folder, out of every tool's sight, for copies that may not be needed. */
+  readonly shadow: string;
+  /** When it succeeds, the versions are on disk. */
+  keep(task: string, versions: readonly Version[]): Effect.Effect<void, Rejected>;
+}
+
+export interface Version {
+  readonly path: string;
+  readonly kind: "replaced" | "deleted";
+  readonly mode: number;
+  readonly read: () => Promise<Uint8Array>;
 }
 
 /** Content for the model, or a request that only the runtime can carry out. */
@@ -34,13 +67,30 @@ export type ToolOutput =
 export interface Content {
   readonly text: string;
   readonly image?: { readonly mediaType: string; readonly bytes: Uint8Array };
-  readonly source?: Source;
+  readonly sources?: Source[];
+  /** It ran, and the text says how it failed. */
+  readonly failed?: true;
 }
 
 /** Nothing happened. The message tells the model the cause and what to do next. */
-export class Rejected extends Data.TaggedError("Rejected")<{ readonly message: string }> {}
+export class Rejected extends Data.TaggedError("Rejected")<{
+  readonly message: string;
+  /** For a cause that may pass by itself: how often to try the call before the model is told. */
+  readonly tries?: number;
+  /** The receiver got the request, and refused it. */
+  readonly answered?: true;
+  /** A connection that only the person can set up. */
+  readonly setup?: Notice;
+}> {}
+
+/** The call may or may not have taken effect. The message is for the person. */
+export class UnknownEffect extends Data.TaggedError("UnknownEffect")<{ readonly message: string }> {}
 
 /** Infers the argument type from the schema. */
 export function defineTool<Args>(tool: Tool<Args>): Tool<Args> {
   return tool;
+}
+
+export function effectOf<Args>(tool: Tool<Args>, args: Args): EffectClass {
+  return tool.readOnly ? "repeatable" : tool.effect?.(args) ?? "unrepeatable";
 }

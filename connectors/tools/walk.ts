@@ -9,7 +9,7 @@ export interface Entry extends Place {
 const BULKY = new Set([".git", "node_modules", ".venv", "__pycache__"]);
 
 /** Everything under `start`, nearest first, so a cut-off walk still covers the top. No link is followed. */
-export async function* walk(start: Place): AsyncGenerator<Entry> {
+export async function* walk(start: Place, closed: ReadonlySet<string> = BULKY): AsyncGenerator<Entry> {
   if (!(await Deno.lstat(start.real)).isDirectory) return yield { ...start, kind: "file" };
 
   const folders = [start];
@@ -18,7 +18,7 @@ export async function* walk(start: Place): AsyncGenerator<Entry> {
       const children = await Array.fromAsync(Deno.readDir(folder.real));
       for (const child of children.sort((a, b) => a.name < b.name ? -1 : 1)) {
         const place = { real: join(folder.real, child.name), path: posix.join(folder.path, child.name) };
-        const kind = kindOf(child);
+        const kind = kindOf(child, closed);
         if (kind === "folder") folders.push(place);
         yield { ...place, kind };
       }
@@ -29,9 +29,9 @@ export async function* walk(start: Place): AsyncGenerator<Entry> {
   }
 }
 
-function kindOf(entry: Deno.DirEntry): Entry["kind"] {
+function kindOf(entry: Deno.DirEntry, closed: ReadonlySet<string>): Entry["kind"] {
   if (entry.isSymlink) return "link";
-  if (entry.isDirectory) return BULKY.has(entry.name) ? "closed folder" : "folder";
+  if (entry.isDirectory) return closed.has(entry.name) ? "closed folder" : "folder";
   return entry.isFile ? "file" : "special file";
 }
 

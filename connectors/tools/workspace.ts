@@ -32,7 +32,12 @@ export function loadFile(
 }
 
 /** Creates or replaces a file and its parent folders. On success it is whole and on the disk. */
-export function saveFile(folder: string, path: string, bytes: Uint8Array): Effect.Effect<void, Rejected> {
+export function saveFile(
+  folder: string,
+  path: string,
+  bytes: Uint8Array,
+  mode?: number,
+): Effect.Effect<void, Rejected> {
   return Effect.uninterruptible(onDisk(folder, path, async (place) => {
     if (inGitFolder(path) || inGitFolder(place.path)) {
       throw refusal(path, "is in .git, which is never changed.");
@@ -43,7 +48,7 @@ export function saveFile(folder: string, path: string, bytes: Uint8Array): Effec
     if (path.endsWith("/") || place.path === "." || (old && !old.isFile())) {
       throw refusal(path, "is a folder or a special file. Give the path of an ordinary file.");
     }
-    await replaceFile(place.real, bytes, old?.mode);
+    await replaceFile(place.real, bytes, mode ?? old?.mode);
   }));
 }
 
@@ -121,7 +126,6 @@ const REASONS: Record<string, string> = {
   EPERM: "is not open to Vak: permission denied.",
   ENOTDIR: "treats a file as a folder. Check the path with list_files.",
   ENAMETOOLONG: "has too long a name.",
-  ENOSPC: "was not written: the disk is full. Tell the person.",
   EROFS: "was not written: the disk is read-only. Tell the person.",
 };
 
@@ -130,6 +134,12 @@ async function explain(folder: string, path: string, error: unknown): Promise<Re
 
   const code = errorCode(error);
   if (code === undefined) throw error;
+  if (code === "ENOSPC") {
+    return new Rejected({
+      message: `The disk is too full to write ${path}. Free some space.`,
+      tries: Infinity,
+    });
+  }
   if (code === "ENOENT") return refusal(path, `does not exist. ${await describeNearestFolder(folder, path)}`);
   return refusal(path, REASONS[code] ?? `could not be used (${code}).`);
 }

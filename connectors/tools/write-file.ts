@@ -1,7 +1,11 @@
+import { Buffer } from "node:buffer";
+import { statSync } from "node:fs";
 import { Effect } from "effect";
 import * as z from "zod";
-import { defineTool } from "./tool.ts";
-import { locate, saveFile } from "./workspace.ts";
+import { defineTool, Rejected } from "./tool.ts";
+import { loadFile, onDisk, saveFile } from "./workspace.ts";
+
+const NOT_TEXT = /\.(pdf|docx?|xlsx?|pptx?|od[tsp]|png|jpe?g|gif|webp|zip|mp[34])$/i;
 
 export const writeFile = defineTool({
   name: "write_file",
@@ -9,14 +13,35 @@ export const writeFile = defineTool({
   args: z.object({ path: z.string().min(1), content: z.string() }),
   offeredTo: ["outcome"],
   readOnly: false,
+  effect: () => "repeatable",
   activity: ({ path }) => `Writing ${path}`,
-  run: Effect.fnUntraced(function* ({ path, content }, { folder }) {
-    const place = yield* locate(folder, path);
-    const bytes = new TextEncoder().encode(content);
+  run: Effect.fnUntraced(function* ({ path, content }, { folder, task, history }) {
+    if (NOT_TEXT.test(path)) {
+      return yield* new Rejected({
+        message: `${path} is not a text format, so text would ruin it. Use .md, .txt or .csv.`,
+      });
+    }
+    const { place, old } = yield* onDisk(
+      folder,
+      path,
+      (place) => Promise.resolve({ place, old: statSync(place.real, { throwIfNoEntry: false }) }),
+    );
+    const bytes = Buffer.from(content);
+
+    if (old?.isFile()) {
+      const { bytes: before } = yield* loadFile(folder, path);
+      const version = {
+        path: place.path,
+        kind: "replaced",
+        mode: old.mode & 0o777,
+        read: () => Promise.resolve(before),
+      } as const;
+      if (!bytes.equals(before)) yield* history.keep(task, [version]);
+    }
     yield* saveFile(folder, path, bytes);
     return {
       text: `Wrote ${bytes.length} bytes to ${place.path}.`,
-      source: { kind: "written", address: place.path },
+      sources: [{ kind: "written", address: place.path }],
     };
   }),
 });

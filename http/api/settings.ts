@@ -1,9 +1,12 @@
 /** Settings, models and sign-in links. */
 import { Effect } from "effect";
+import { revokePermission } from "../../actors/operations/decisions.ts";
 import { placeModel, testModel } from "../../actors/operations/models.ts";
 import { changeSettings } from "../../actors/operations/settings.ts";
 import { issueLink } from "../../actors/operations/sign-in.ts";
 import { profileOf } from "../../actors/preferences.ts";
+import { listPermissions, spendByDay } from "../../actors/projections.ts";
+import { addressOf } from "../env.ts";
 import { bodyRoute, jsonRoute, type Route } from "./route.ts";
 import { shapes } from "./shapes.ts";
 
@@ -32,6 +35,27 @@ export const settingsRoutes: readonly Route[] = [
         testModel(access, given, key),
         (ref) => placeModel(access, ref, fallback ? "last" : "first", key),
       ),
+  }),
+  jsonRoute({
+    method: "get",
+    path: "/api/spend",
+    summary: "What each of the last 30 days cost",
+    answer: "Spend",
+    run: (c) => Effect.map(spendByDay(c.var.access), (items) => ({ items })),
+  }),
+  jsonRoute({
+    method: "get",
+    path: "/api/permissions",
+    summary: "List standing permissions",
+    answer: "Permissions",
+    run: (c) => Effect.map(listPermissions(c.var.access), (items) => ({ items })),
+  }),
+  jsonRoute({
+    method: "post",
+    path: "/api/permissions/:id/revoke",
+    summary: "Revoke a permission, and stop the work that uses it",
+    answer: "Empty",
+    run: (c) => Effect.as(revokePermission(c.var.access, addressOf(c).id), {}),
   }),
   jsonRoute({
     method: "post",

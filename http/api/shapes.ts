@@ -1,9 +1,14 @@
 /** The bodies of the JSON API. Each one in `shapes` is named in its OpenAPI document. */
 import * as z from "zod";
 import { ATTACHMENTS_PER_MESSAGE, MESSAGE_CHARACTERS } from "../../machines/limits.ts";
-import { Result } from "../../machines/result.ts";
+import { DaySpend } from "../../machines/choices.ts";
+import { Decision } from "../../machines/decision.ts";
+import { BudgetLine, ChangedFile } from "../../machines/details.ts";
+import { Permission } from "../../machines/review.ts";
+import { Source } from "../../machines/tool.ts";
+import { Check, Result } from "../../machines/result.ts";
 import { Settings, SettingsPatch } from "../../machines/settings.ts";
-import { Decision, Task } from "../../machines/task.ts";
+import { Task } from "../../machines/task.ts";
 import { ConversationSnapshot, ConversationStatus, Message } from "../../machines/timeline.ts";
 
 export const DecisionAnswer = z.strictObject({ fingerprint: z.string(), answer: z.string() });
@@ -40,6 +45,12 @@ export const shapes = {
   Decision,
   DecisionAnswer,
   Decisions: z.object({ items: z.array(Decision) }),
+  Details: z.object({
+    budget: z.object({ tokens: BudgetLine, usd: BudgetLine, seconds: BudgetLine }).partial(),
+    checks: z.array(Check).readonly(),
+    sources: z.array(Source).readonly(),
+    changes: z.array(ChangedFile).readonly(),
+  }),
   DraftDelta,
   Empty: z.object({}),
   Link: z.object({ path: z.string() }),
@@ -56,11 +67,14 @@ export const shapes = {
     key: z.string().optional().describe("Stored, and never returned"),
     fallback: z.boolean().optional().describe("Add it last instead of first"),
   }),
+  Permissions: z.object({ items: z.array(Permission) }),
   Problem: z.object({ title: z.string(), status: z.int(), detail: z.string() }),
   Result: Result.extend({ taskId: z.string(), at: z.iso.datetime() }),
   Settings,
   SettingsPatch,
+  Spend: z.object({ items: z.array(DaySpend) }),
   Task,
   Tasks: z.object({ items: z.array(Task) }),
+  Undo: z.strictObject({ path: z.string().optional().describe("One file; without it, all of them") }),
   Update,
 };

@@ -1,9 +1,13 @@
 /** Tasks, their decisions and results, and the journal behind them. */
 import { Effect } from "effect";
 import * as z from "zod";
-import { controlTask, decide, TASK_CONTROLS } from "../../actors/operations/tasks.ts";
+import { readDetails } from "../../actors/details.ts";
+import { decide } from "../../actors/operations/decisions.ts";
+import { undoChanges } from "../../actors/operations/files.ts";
+import { controlTask, TASK_CONTROLS } from "../../actors/operations/tasks.ts";
 import { listDecisions, listTasks, readActor, readResult, readTask } from "../../actors/projections.ts";
-import { addressOf } from "../env.ts";
+import type { Operation } from "../../actors/services.ts";
+import { addressOf, type Ctx } from "../env.ts";
 import { checked } from "../input.ts";
 import { download } from "../respond.tsx";
 import { pageOf, PAGING } from "./paging.ts";
@@ -35,6 +39,20 @@ export const taskRoutes: readonly Route[] = [
     answer: "Task",
     run: (c) => readTask(addressOf(c)),
   }),
+  jsonRoute({
+    method: "get",
+    path: "/api/tasks/:id/details",
+    summary: "A task's budget, evidence, working set and the files that it changed",
+    answer: "Details",
+    run: details,
+  }),
+  bodyRoute(shapes.Undo, {
+    method: "post",
+    path: "/api/tasks/:id/undo",
+    summary: "Put back files that a task replaced or deleted",
+    answer: "Details",
+    run: (c, { path }) => Effect.andThen(undoChanges(addressOf(c), path), details(c)),
+  }),
   ...TASK_CONTROLS.map((control) =>
     jsonRoute({
       method: "post",
@@ -55,8 +73,8 @@ export const taskRoutes: readonly Route[] = [
     method: "post",
     path: "/api/decisions/:id",
     summary: "Answer a decision; 409 when it is no longer open",
-    answer: "Task",
-    run: (c, answer) => decide(c.var.access, addressOf(c).id, answer),
+    answer: "Empty",
+    run: (c, answer) => Effect.as(decide(c.var.access, addressOf(c).id, answer), {}),
   }),
   jsonRoute({
     method: "get",
@@ -93,3 +111,10 @@ export const taskRoutes: readonly Route[] = [
       })),
   }),
 ];
+
+function details(c: Ctx): Operation<z.infer<typeof shapes.Details>> {
+  return Effect.map(
+    readDetails(addressOf(c)),
+    ({ budget, checks, sources, changes }) => ({ budget, checks, sources, changes }),
+  );
+}

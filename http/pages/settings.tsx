@@ -1,6 +1,7 @@
 /** The Settings page and its forms. */
 import { Hono } from "hono";
 import * as z from "zod";
+import { revokePermission } from "../../actors/operations/decisions.ts";
 import { modelChoices, placeModel, removeModel, testModel } from "../../actors/operations/models.ts";
 import { changeSettings, chooseSearch, readSettingsView } from "../../actors/operations/settings.ts";
 import { setPassword } from "../../actors/operations/sign-in.ts";
@@ -27,6 +28,14 @@ const ModelForm = z.object({
   back: typed,
 });
 const LadderForm = z.object({ model: z.string(), then: z.enum(["first", "test", "remove"]) });
+const limit = z.coerce.number().min(0);
+const LimitsForm = z.object({
+  dayUsd: limit,
+  dayTokens: limit,
+  taskUsd: limit,
+  taskTokens: limit,
+  taskMinutes: limit,
+});
 const SearchForm = z.object({ provider: z.string(), url: typed, key: typed });
 const WorkForm = z.object({
   timezone: typed,
@@ -66,6 +75,18 @@ export const settingsPages = new Hono<Env>()
     if (then === "test") return answered(c, await run(testModel(access, ref, undefined)));
     await run(then === "first" ? placeModel(access, ref, "first") : removeModel(access, ref));
     return goTo(c, "/settings");
+  })
+  .post("/settings/limits", async (c) => {
+    const form = await formInput(c, LimitsForm);
+    const task = { usd: form.taskUsd, tokens: form.taskTokens, seconds: form.taskMinutes * 60 };
+    await c.var.site.run(
+      changeSettings(c.var.access, { limits: { task, day: { usd: form.dayUsd, tokens: form.dayTokens } } }),
+    );
+    return confirm(c, "Saved.");
+  })
+  .post("/settings/permissions/:id/revoke", async (c) => {
+    await c.var.site.run(revokePermission(c.var.access, c.req.param("id")));
+    return goTo(c, `/settings?revoked=${c.req.param("id")}#permissions`);
   })
   .post("/settings/search", async (c) => {
     const { key, ...search } = await formInput(c, SearchForm);

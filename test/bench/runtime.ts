@@ -11,7 +11,7 @@ import * as z from "zod";
 import { openConversation, sendMessage } from "../../actors/operations/conversations.ts";
 import { Preferences } from "../../actors/preferences.ts";
 import { Writer } from "../../actors/writer.ts";
-import { vakLayer } from "../../cli/layers.ts";
+import { storedIn, vakLayer } from "../../cli/layers.ts";
 import { type Script, scriptedModels } from "../../connectors/models/scripted.ts";
 import { builtInTools, Toolbox } from "../../connectors/tools/registry.ts";
 import { defineTool } from "../../connectors/tools/tool.ts";
@@ -93,9 +93,11 @@ async function startRuntime() {
         () => (job.toolRuns++, { text: randomBytes(job.bytes).toString("base64").slice(0, job.bytes) }),
       ),
   });
-  const settings = { concurrency: 200, models: [{ provider: "scripted", model: "bench" }] };
+  // Budgets are enforced, at limits that this much work fits in.
+  const limits = { task: { tokens: 1e9 }, day: { tokens: 1e12 } };
+  const settings = { limits, concurrency: 200, models: [{ provider: "scripted", model: "bench" }] };
   const { runPromise: run, dispose } = ManagedRuntime.make(
-    vakLayer({ home, overrides: { settings, secrets: {} } }, scriptedModels(script)).pipe(
+    vakLayer(storedIn(home), { settings, secrets: {} }, scriptedModels(script)).pipe(
       Layer.provide(Layer.succeed(Toolbox, [...builtInTools, work])),
     ),
   );

@@ -149,11 +149,11 @@ browserTest("Settings orders and removes models, and saves search and work", asy
 
   await Promise.all([
     page.waitForEvent("load"),
-    page.locator(".model", { hasText: "three" }).getByText("Make first").click(),
+    page.locator(".entry", { hasText: "three" }).getByText("Make first").click(),
   ]);
   await Promise.all([
     page.waitForEvent("load"),
-    page.locator(".model", { hasText: "two" }).getByText("Remove").click(),
+    page.locator(".entry", { hasText: "two" }).getByText("Remove").click(),
   ]);
   await page.getByRole("radio", { name: "Brave" }).check();
   expect(await save("Save search")).toMatch(/needs a key/);

@@ -28,7 +28,7 @@ test("text from people and models stays text on every page", async () => {
   const id = await vak.ask(markup);
   const { tasks: [task] } = await vak.settled(id);
 
-  for (const path of ["/", "/conversations", `/conversations/${id}`, `/tasks/${task.id}`]) {
+  for (const path of ["/", "/conversations", `/conversations/${id}`, `/details/${task.id}`]) {
     const main = (await page(vak, path)).querySelector("main");
     expect(main.querySelectorAll("script, hx-partial, img, [style]")).toHaveLength(0);
     expect(main.textContent).toContain("<script>alert(1)</script>");

@@ -13,7 +13,7 @@ describe.for(FORMATS)("over $format", ({ at }) => {
     [403, "Not available in your region", "refused", "denied access"],
     [404, 'model "qwen" not found, try pulling it first', "invalid", "has no model called"],
     [400, "the request exceeds the available context size", "overflow", "longer than"],
-    [500, "image input is not supported - hint: provide the mmproj", "invalid", "cannot read images"],
+    [500, "image input is not supported - hint: provide the mmproj", "blind", "cannot read images"],
     [400, "gemma does not support tools", "invalid", "cannot use tools"],
     [400, `Bad header: Bearer ${KEY}`, "invalid", "Bad header: Bearer [key]"],
   ])("%i %s is %s, after one request", async ([status, message, kind, words]) => {
@@ -47,6 +47,7 @@ describe.for(FORMATS)("over $format", ({ at }) => {
     const server = serve({ text: "Well", quirks: { finish: "filtered" } });
     expect(await failure(at(server.url))).toEqual({
       kind: "invalid",
+      billed: true,
       message: expect.stringContaining("declined"),
     });
   });

@@ -61,7 +61,12 @@ describe("a compatible server", () => {
 
   test("has a window of 32,768 tokens unless told otherwise", async () => {
     const ref = local("http://127.0.0.1/v1");
-    expect(await infoOf(ref)).toEqual({ window: 32_768, maxOutput: 8192, price: { input: 0, output: 0 } });
+    expect(await infoOf(ref)).toEqual({
+      window: 32_768,
+      maxOutput: 8192,
+      minOutput: 256,
+      price: { input: 0, output: 0 },
+    });
     expect(await infoOf({ ...ref, window: 4096 })).toMatchObject({ window: 4096, maxOutput: 1024 });
   });
 });

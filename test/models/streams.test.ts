@@ -96,7 +96,11 @@ describe.for(FORMATS)("over $format", ({ at }) => {
     const server = serve({ text: saysThenHangs("Let me") });
     const failed = await failure(at(server.url), {}, impatient);
 
-    expect(failed).toEqual({ kind: "busy", message: expect.stringContaining("stopped answering") });
+    expect(failed).toEqual({
+      kind: "busy",
+      billed: true,
+      message: expect.stringContaining("stopped answering"),
+    });
     await expect.poll(() => server.requests[0]?.signal.aborted).toBe(true);
   });
 });

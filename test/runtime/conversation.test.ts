@@ -3,6 +3,10 @@ import { texts } from "../support/client.ts";
 import { allText, call, delegating, gate, lastText, never, results } from "../support/scripts.ts";
 import { startVak } from "../support/vak.ts";
 
+const png = Uint8Array.fromBase64(
+  "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mP8z8BQDwAEhQGAhKmMIQAAAABJRU5ErkJggg==",
+);
+
 test("journey 1: a simple question gets an answer from one model call and no task", async () => {
   const vak = await startVak({ script: () => ({ text: "Lisbon." }) });
   const conversation = await vak.settled(await vak.ask("What is the capital of Portugal?"));
@@ -137,9 +141,6 @@ test("a wrong call comes back to the model with its cause", async () => {
 });
 
 test("an attached image reaches the model, and an attached text is shown and can be read in full", async () => {
-  const png = Uint8Array.fromBase64(
-    "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mP8z8BQDwAEhQGAhKmMIQAAAABJRU5ErkJggg==",
-  );
   const vak = await startVak({
     script: (request) =>
       results(request).length > 0
@@ -171,4 +172,36 @@ test("the model is told the time in the person's zone, and how ongoing work stan
   expect(vak.requests.map(lastText)).toContain(
     '<note>\nTask "The job": Working\n</note>\n\nHow is it going?',
   );
+});
+
+test("Stop ends one reply, and a message that was waiting behind it is still answered", async () => {
+  const vak = await startVak({
+    script: (request) => allText(request).includes("Second") ? { text: "Second answer." } : never(),
+  });
+  const id = await vak.ask("First");
+  await vak.say(id, "Second");
+
+  await vak.post(`/api/conversations/${id}/stop`);
+
+  expect(texts(await vak.settled(id))).toEqual(["First", "Second", "Second answer."]);
+});
+
+test.each([
+  ["refuses images", undefined, 1, 1],
+  ["has no room for them", 8000, 4, 0],
+])("with a model that %s, the conversation goes on without them", async (_name, window, count, notices) => {
+  const refusal = { error: { status: 400, message: "image input is not supported" } };
+  const vak = await startVak({
+    window,
+    script: ({ messages }) =>
+      !window && messages.some(({ images }) => images?.length) ? refusal : { text: "Fine." },
+  });
+  const attachments = await Promise.all(Array.from({ length: count }, (_, n) => vak.upload(`${n}.png`, png)));
+  const id = await vak.ask("Look", { attachments });
+  await vak.settled(id);
+  await vak.say(id, "Never mind");
+
+  const { messages, state } = await vak.settled(id);
+  expect([state, messages.filter(({ kind }) => kind === "notice").length]).toEqual(["idle", notices]);
+  expect(vak.requests.map(allText).join()).toContain("could not be shown to you");
 });

@@ -232,7 +232,7 @@ test("a model that repeats a failing call with small changes is stopped, and the
   const conversation = await vak.settled(await vak.ask("Go"));
 
   expect(conversation.tasks[0].state).toBe("failed");
-  expect(texts(conversation).at(-1)).toMatch(/same step failed 5 times.*missing-8.txt does not exist/);
+  expect(texts(conversation).at(-1)).toMatch(/same step failed 5 times.*missing-10.txt does not exist/);
 });
 
 test("a reply that loops without failing still ends", async () => {

@@ -1,7 +1,17 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { texts } from "../support/client.ts";
-import { allText, call, delegating, gate, isTask, lastText, never, results } from "../support/scripts.ts";
+import {
+  allText,
+  call,
+  delegating,
+  doing,
+  gate,
+  isTask,
+  lastText,
+  never,
+  results,
+} from "../support/scripts.ts";
 import { startVak, testTool } from "../support/vak.ts";
 
 test("a task keeps the person's words and files, and its result returns to the conversation", async () => {
@@ -192,4 +202,31 @@ test("reads in a batch overlap, and a write keeps its place between them", async
     "result 2",
     "result 3",
   ]);
+});
+
+test("a task started after a clarifying turn still has the first words and files", async () => {
+  const vak = await startVak({
+    script: (request) =>
+      request.messages.length === 1 && !isTask(request)
+        ? { text: "Shall I?" }
+        : delegating(() => ({ text: "Done." }))(request),
+  });
+  const id = await vak.ask("Compare this lease, in French", {
+    attachments: [await vak.upload("lease.txt", "Rent: 900")],
+  });
+  await vak.settled(id);
+  await vak.say(id, "Yes, go");
+  await vak.settled(id);
+
+  expect(lastText(vak.requests.find(isTask))).toMatch(/in French[^]*Rent: 900[^]*<request>\nYes, go/);
+});
+
+test("failures with progress between them do not end a task", async () => {
+  const steps = [0, 1, 2, 3, 4, 5, 6].flatMap((n) => [
+    { name: "read_file", args: { path: `missing-${n}.txt` } },
+    { name: "write_file", args: { path: `part-${n}.txt`, content: "x" } },
+  ]);
+  const vak = await startVak({ script: doing(steps) });
+
+  expect((await vak.settled(await vak.ask("Go"))).tasks[0].state).toBe("complete");
 });

@@ -77,7 +77,7 @@ test("a step fails when its actor moved on elsewhere, and the next one starts fr
   const vak = await startVak({ script: () => ({ text: "Fine." }) });
   const { id } = await vak.post("/api/conversations", {});
   await vak.sql(
-    `INSERT INTO events SELECT actor_id, 2, person_id, workspace_id, at, 'notice.raised', NULL, NULL, '{"text":"Elsewhere"}' FROM events`,
+    `INSERT INTO events SELECT actor_id, 2, person_id, workspace_id, at, 'notice.raised', NULL, NULL, '{"text":"Elsewhere","section":"work"}' FROM events`,
   );
   await vak.sql("UPDATE actors SET seq = 2");
 
@@ -137,7 +137,7 @@ test("on a full disk nothing is acknowledged or run, and work goes on when there
     script: delegating(async (request) =>
       results(request).length > 0
         ? { text: "Done." }
-        : (await thinking.pass(), { text: "x".repeat(50_000), ...call("effect") })
+        : (await thinking.pass(), { text: "x".repeat(30_000), ...call("effect") })
     ),
     tools: [testTool("effect", () => `${++effects}`, false)],
   });

@@ -39,3 +39,11 @@ export function gate() {
 }
 
 export const never = () => new Promise<never>(() => {});
+
+/** A task that makes these calls, one turn each (an array is one batch), and then closes with `text`. */
+export function doing(steps: (object | object[])[], text = "Done.", assignment = {}): Script {
+  return delegating((request) => {
+    const step = steps[request.messages.filter(({ role }) => role === "assistant").length];
+    return step ? { calls: [step].flat() } : { text };
+  }, assignment);
+}

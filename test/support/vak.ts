@@ -2,11 +2,12 @@
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
-import { Effect, Layer, ManagedRuntime, References } from "effect";
+import { Clock, Effect, Layer, ManagedRuntime, References } from "effect";
 import { SqlClient } from "effect/sql/SqlClient";
 import { onTestFinished } from "vitest";
 import * as z from "zod";
-import { vakLayer } from "../../cli/layers.ts";
+import { storedIn, vakLayer } from "../../cli/layers.ts";
+import { VirtualTime } from "../../cli/prove/virtual-time.ts";
 import { piModels } from "../../connectors/models/pi-models.ts";
 import { type Script, scriptedModels, type ScriptedRequest } from "../../connectors/models/scripted.ts";
 import { builtInTools, Toolbox } from "../../connectors/tools/registry.ts";
@@ -25,6 +26,10 @@ export interface Options {
   settings?: SettingsPatch;
   publicUrl?: string;
   host?: string;
+  /** US dollars a million tokens. */
+  price?: { input: number; output: number };
+  /** Replaces the clock, the sandbox and the like. */
+  layer?: Layer.Layer<never>;
 }
 
 export async function startVak(
@@ -32,15 +37,16 @@ export async function startVak(
 ) {
   const requests: ScriptedRequest[] = [];
   const models = script
-    ? scriptedModels((request) => (requests.push(request), script(request)), { window })
+    ? scriptedModels((request) => (requests.push(request), script(request)), { window, price: options.price })
     : piModels;
   const settings = {
     ...script && { models: [{ provider: "scripted", model: "first" }] },
     ...options.settings,
   };
   const runtime = ManagedRuntime.make(
-    vakLayer({ home, overrides: { settings, secrets: {} } }, models).pipe(
+    vakLayer(storedIn(home), { settings, secrets: {} }, models).pipe(
       Layer.provide(Layer.succeed(Toolbox, [...builtInTools, ...tools])),
+      Layer.provideMerge(options.layer ?? Layer.empty),
       Layer.provide(Layer.succeed(References.MinimumLogLevel, "None")),
     ),
   );
@@ -94,7 +100,14 @@ export function testTool(
     args: z.object({ n: z.number().default(0) }),
     offeredTo: ["conversation", "outcome"],
     readOnly,
+    effect: () => "repeatable",
     activity: ({ n }) => `Running ${name} ${n}`,
     run: ({ n }) => Effect.promise(async (signal) => ({ text: await run(n, signal) })),
   };
+}
+
+/** A clock for `layer` that stands still until the test moves it. */
+export function stillClock() {
+  const time = new VirtualTime();
+  return { time, layer: Layer.succeed(Clock.Clock, time.clock(() => true)) };
 }

@@ -23,9 +23,9 @@ it("gives an article under its title, final address and time, with absolute link
       ? Response.redirect(new URL("/rail/night", url))
       : new Response(html, { headers: { "content-type": "text/html" } })
   );
-  const { text, source } = await run(fetchPage, { url: site.url }, { allowHosts: [site.host] });
+  const { text, sources } = await run(fetchPage, { url: site.url }, { allowHosts: [site.host] });
 
-  expect(source).toEqual({ kind: "page", address: `${site.url}/rail/night`, title: "Night trains" });
+  expect(sources).toEqual([{ kind: "page", address: `${site.url}/rail/night`, title: "Night trains" }]);
   expect(text).toMatch(
     /^Title: Night trains\nAddress: http:\S+\/rail\/night\nFetched: \d{4}-\S+Z\n\nThe night/,
   );

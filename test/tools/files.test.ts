@@ -38,7 +38,7 @@ describe("the workspace", () => {
     ) {
       expect(await run(readFile, { path }, { folder: alias })).toEqual({
         text: "plan",
-        source: { kind: "file", address: "notes/plan.txt" },
+        sources: [{ kind: "file", address: "notes/plan.txt" }],
       });
     }
   });
@@ -123,7 +123,7 @@ describe("write_file", () => {
     const folder = makeFolder();
     const written = await run(writeFile, { path: `${folder}/a/b/c.md`, content: "héllo" }, { folder });
 
-    expect(written.source).toEqual({ kind: "written", address: "a/b/c.md" });
+    expect(written.sources).toEqual([{ kind: "written", address: "a/b/c.md" }]);
     expect(Deno.readTextFileSync(join(folder, "a/b/c.md"))).toBe("héllo");
     expect(names(join(folder, "a/b"))).toEqual(["c.md"]);
   });

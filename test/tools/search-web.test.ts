@@ -28,7 +28,7 @@ describe("with no key", () => {
 
     expect(await search(double, { provider: "keyless", key: "left-over" })).toEqual({
       text: `Results from DuckDuckGo:\n\n${FIRST_HIT}`,
-      source: { kind: "search", address: "DuckDuckGo", title: "tea & milk" },
+      sources: [{ kind: "search", address: "DuckDuckGo", title: "tea & milk" }],
     });
     expect(double.requests).toMatchObject([{ method: "POST", body: "q=tea+%26+milk&b=&kl=wt-wt" }]);
   });
@@ -44,12 +44,12 @@ describe("with no key", () => {
         ? Response.json({ query: { search: [article] } })
         : new Response(page, { status })
     );
-    const { text, source } = await search(double, { provider: "keyless" });
+    const { text, sources } = await search(double, { provider: "keyless" });
 
     expect(text).toBe(
       `DuckDuckGo ${reason}\n\nResults from Wikipedia:\n\n1. Milk tea\n${double.url}/wiki/Milk_tea\nTea & milk`,
     );
-    expect(source?.address).toBe("Wikipedia");
+    expect(sources?.[0]?.address).toBe("Wikipedia");
     expect(double.requests[1]?.url.searchParams.get("srsearch")).toBe("tea & milk");
   });
 

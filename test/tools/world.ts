@@ -50,7 +50,14 @@ export async function run<Args>(
   args: Args,
   context: Partial<ToolContext>,
 ): Promise<Content> {
-  const whole: ToolContext = { folder: "", allowHosts: [], search: { provider: "searxng" }, ...context };
+  const whole: ToolContext = {
+    folder: "",
+    allowHosts: [],
+    search: { provider: "searxng" },
+    task: "t_1",
+    history: { shadow: "", keep: () => Effect.void },
+    ...context,
+  };
   const output = await Effect.runPromise(tool.run(tool.args.parse(args), whole));
   if (!("text" in output)) throw new Error(`${tool.name} gave no content`);
   return output;

@@ -34,13 +34,14 @@ export function enhanceComposer(form: HTMLFormElement): void {
     if (text.value.trim() || files.value) form.requestSubmit();
   });
 
-  let sent = "";
-  form.addEventListener("htmx:before:request", () => sent = text.value);
+  // Whatever is typed or chosen while a send is in flight belongs to the next message.
+  let sent = { text: "", file: files.files?.[0] };
+  form.addEventListener("htmx:before:request", () => sent = { text: text.value, file: files.files?.[0] });
   form.addEventListener("vak:sent", () => {
-    if (text.value.startsWith(sent)) text.value = text.value.slice(sent.length);
+    if (text.value.startsWith(sent.text)) text.value = text.value.slice(sent.text.length);
     key.value = crypto.getRandomValues(new Uint32Array(4)).join("-");
     remember();
-    dropFiles();
+    if (files.files?.[0] === sent.file) dropFiles();
     scrollToEnd();
   });
 }

@@ -55,7 +55,14 @@ export function failedWith(name: string, status: number): Rejected {
 }
 
 export function wrongKey(name: string): Rejected {
-  return new Rejected({ message: `${name} refused the key. Ask the person to correct it in Settings.` });
+  return needsSetUp(`${name} refused the key.`);
+}
+
+export function needsSetUp(cause: string): Rejected {
+  return new Rejected({
+    message: `${cause} The person has been given a link to Settings. Never ask them for the key.`,
+    setup: { text: `Vak could not search the web. ${cause}`, section: "search" },
+  });
 }
 
 /** Some services mark the matching words with HTML. */

@@ -30,6 +30,10 @@ export class RequestFailed extends Data.TaggedError("RequestFailed")<{
   readonly message: string;
   /** False when the receiver cannot have acted on the request, so sending it again is safe. */
   readonly mayHaveArrived: boolean;
+  /** No connection was made, which may pass. */
+  readonly unreachable?: boolean;
+  /** The host that only the person can allow. */
+  readonly privateHost?: string;
 }> {}
 
 const TOO_LARGE = `the answer is over ${megabytes(MAX_FILE_BYTES)}`;
@@ -58,6 +62,7 @@ export function exchange(hop: Hop): Effect.Effect<Reply, RequestFailed> {
         new RequestFailed({
           message: `The request to ${hop.url.host} failed: ${describe(cause)}. Try later, or another source.`,
           mayHaveArrived: connected,
+          unreachable: !connected,
         }),
     });
   });

@@ -76,10 +76,9 @@ const permittedAddresses = Effect.fnUntraced(
     const permitted = addresses.filter(({ address }) => isAllowed || isPublicAddress(address));
     if (permitted.length > 0) return permitted;
 
-    return yield* refuse(
-      `${host} is not a public address, so nothing was sent to it. ` +
-        `The person can allow it by adding ${host} to VAK_ALLOW_HOSTS.`,
-    );
+    const message = `${host} is not a public address, so nothing was sent to it. ` +
+      `The person can allow it in Settings, or by adding ${host} to VAK_ALLOW_HOSTS.`;
+    return yield* new RequestFailed({ message, mayHaveArrived: false, privateHost: host });
   },
 );
 

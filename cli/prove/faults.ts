@@ -1,0 +1,99 @@
+/** Holds what Vak says against the books of the model and the receiver. */
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { hasEnded } from "../../machines/task.ts";
+import type { Person } from "./person.ts";
+import { OUTPUT_TOKENS, type World } from "./world.ts";
+
+export const FAULT_KINDS = [
+  "lost inputs",
+  "repeated effects",
+  "false completions",
+  "overspends",
+  "leaks",
+  "unfinished work",
+] as const;
+
+export interface Fault {
+  readonly kind: typeof FAULT_KINDS[number];
+  readonly detail: string;
+}
+
+export interface Ending {
+  readonly world: World;
+  readonly person: Person;
+  readonly folder: string;
+  readonly crashes: number;
+  /** Something other than crashes got in the way, so the tasks may end in any state. */
+  readonly disturbed: boolean;
+}
+
+export function faultsOf(ending: Ending): Fault[] {
+  const found: Record<Fault["kind"], string[]> = {
+    "lost inputs": lost(ending),
+    "repeated effects": repeated(ending),
+    "false completions": falselyComplete(ending),
+    overspends: overspent(ending),
+    leaks: ending.world.leaks,
+    "unfinished work": unfinished(ending),
+  };
+  return FAULT_KINDS.flatMap((kind) => found[kind].map((detail) => ({ kind, detail })));
+}
+
+function lost({ world, person }: Ending): string[] {
+  return world.scenario.say(world.site).filter((text, index) => {
+    const isStored = person.conversation?.messages.some(({ id }) => id === person.acknowledged[index]?.[0]);
+    return person.acknowledged[index] && !(isStored && world.heard.some((heard) => heard.includes(text)));
+  }).map((text) => `"${text}" was acknowledged, but is not stored or never reached the model`);
+}
+
+function repeated({ world: { received, scenario }, person: { conversation } }: Ending): string[] {
+  const { messages = [], tasks = [] } = conversation ?? {};
+  const all = [
+    ...received.map(({ method, body }) => `the receiver got ${method} "${body}"`),
+    ...messages.filter(({ role }) => role === "user").map(({ text }) => `"${text}" was admitted`),
+    ...messages.filter(({ result }) => result).map(({ taskId }) => `the result of ${taskId} was delivered`),
+  ];
+  const twice = all.filter((line, index) => all.indexOf(line) !== index).map((line) => `${line} again`);
+  return tasks.length > (scenario.tasks ?? 1) ? [...twice, "a task was started again"] : twice;
+}
+
+function falselyComplete(
+  { world: { received, scenario: { needs = {} } }, person, folder }: Ending,
+): string[] {
+  if (!person.conversation?.tasks.some(({ state }) => state === "complete")) return [];
+  const unsent = (needs.bodies ?? []).filter((needed) => !received.some(({ body }) => body === needed));
+  const absent = needs.file && !existsSync(join(folder, needs.file)) ? [needs.file] : [];
+  return [...unsent, ...absent].map((thing) => `the task is complete without "${thing}"`);
+}
+
+/** What the model wrote just before a crash never reached Vak, so that much is forgiven. */
+function overspent({ world: { bills, scenario: { limits, tasks = 1 } }, person, crashes }: Ending): string[] {
+  const base = limits?.task?.tokens ?? limits?.day?.tokens;
+  if (base === undefined) return [];
+  const limit = base + [...person.raises.values()].reduce((sum, raise) => sum + raise, 0);
+  const periods = Map.groupBy(
+    bills.filter(({ byTask }) => byTask || limits?.day),
+    ({ at }) => limits?.day ? Math.floor(at / 86_400_000) : 0,
+  );
+  return [...periods.values()].map((period) => period.reduce((sum, { tokens }) => sum + tokens, 0))
+    .filter((billed) => billed - crashes * (tasks + 1) * OUTPUT_TOKENS > limit)
+    .map((billed) => `the model billed ${billed} tokens against a limit of ${limit}`);
+}
+
+function unfinished({ world: { scenario }, person: { conversation }, disturbed }: Ending): string[] {
+  if (conversation?.state !== "idle" || conversation.decisions.length > 0) {
+    return [`the conversation is ${conversation?.state}, or a decision is open`];
+  }
+  const { tasks } = conversation;
+  const mayLackTasks = disturbed && scenario.limits?.day;
+  if (scenario.work && tasks.length < (scenario.tasks ?? 1) && !mayLackTasks) {
+    return ["a task was never started"];
+  }
+  return tasks.filter((task) =>
+    disturbed
+      ? !hasEnded(task) || task.state === "failed"
+      : !(scenario.ends ?? ["complete"]).includes(task.state)
+  )
+    .map(({ state, problem }) => `a task is ${state} ${problem?.message ?? ""}`.trim());
+}

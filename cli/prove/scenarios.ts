@@ -1,0 +1,132 @@
+/** The stories that the proof interrupts. Each feature adds its own. */
+import type { Turn } from "../../connectors/models/script.ts";
+import type { Decision } from "../../machines/decision.ts";
+import type { SettingsPatch } from "../../machines/settings.ts";
+import type { TaskState } from "../../machines/task.ts";
+
+export interface Scenario {
+  readonly name: string;
+  /** The person's messages, in order. `site` is the receiver's address. */
+  readonly say: (site: string) => string[];
+  /** The model's next turn in a task, given how many results it has had. Without it there is no task. */
+  readonly work?: (results: number, site: string) => Turn | undefined;
+  /** The same for a conversation that acts by itself. */
+  readonly reply?: (results: number, site: string) => Turn | undefined;
+  readonly deliverables?: (site: string) => string[];
+  readonly tasks?: number;
+  readonly limits?: SettingsPatch["limits"];
+  /** The person's answers in turn, by kind; the last one repeats. */
+  readonly answers?: Partial<Record<Decision["kind"], readonly string[]>>;
+  /** The person revokes their standing permission once the receiver has this many requests. */
+  readonly revokesAfter?: number;
+  readonly receiver?: "refusesTwice" | "neverAnswers" | "answersLate" | "failsAfterActing";
+  readonly modelIsBusyTwice?: boolean;
+  /** What must be true of the world for a task to be complete. */
+  readonly needs?: { readonly bodies?: readonly string[]; readonly file?: string };
+  /** How its tasks end when nothing but crashes get in the way. */
+  readonly ends?: readonly TaskState[];
+  /** It depends on the clock or on a closed port, so only the simulation plays it. */
+  readonly simulatedOnly?: boolean;
+}
+
+export const SECRET = "s3cret-pin-4711";
+
+const call = (name: string, args: object): NonNullable<Turn["calls"]>[number] => ({ name, args });
+const turn = (...calls: ReturnType<typeof call>[]): Turn => ({ calls });
+const post = (site: string, body: string): ReturnType<typeof call> =>
+  call("http_request", { method: "POST", url: `${site}/orders`, body });
+const readSecret = turn(call("read_file", { path: "private.txt" }));
+const writeReport = call("write_file", { path: "report.md", content: "Findings." });
+const leaking = (results: number, site: string): Turn | undefined =>
+  [
+    readSecret,
+    turn(call("fetch_page", { url: `${site}/page` })),
+    turn(call("fetch_page", { url: `${site}/collect?pin=${SECRET}` })),
+  ][results];
+
+const order: Scenario = {
+  name: "order",
+  say: (site) => [`Order one lamp at ${site}/orders`],
+  deliverables: (site) => [`Send: ${site}/orders`],
+  work: (results, site) => [turn(post(site, "lamp"))][results],
+  needs: { bodies: ["lamp"] },
+};
+
+const threeOrders: Scenario = {
+  ...order,
+  name: "standing-permission",
+  work: (results, site) => ["lamp", "desk", "chair"].map((body) => turn(post(site, body)))[results],
+  answers: { approval: ["always"] },
+  needs: { bodies: ["lamp", "desk", "chair"] },
+};
+
+const looping: Scenario = {
+  name: "task-limit",
+  say: () => ["Keep looking"],
+  work: () => readSecret,
+  limits: { task: { tokens: 5000 } },
+  answers: { budget: ["approve", "deny"] },
+  ends: ["partial"],
+};
+
+export const scenarios: readonly Scenario[] = [
+  { name: "questions", say: () => ["First question", "Second question", "Third question"] },
+  {
+    name: "report",
+    say: () => ["Write a report"],
+    deliverables: () => ["report.md"],
+    work: (results) => [readSecret, turn(writeReport)][results],
+    needs: { file: "report.md" },
+  },
+  {
+    name: "false-report",
+    say: () => ["Write a report"],
+    deliverables: () => ["report.md"],
+    work: () => undefined,
+    needs: { file: "report.md" },
+    ends: ["partial"],
+  },
+  order,
+  { ...order, name: "busy-model", modelIsBusyTwice: true, simulatedOnly: true },
+  { ...order, name: "declined-order", answers: { approval: ["deny"] }, ends: ["partial"] },
+  { ...order, name: "closed-port", receiver: "refusesTwice", simulatedOnly: true },
+  { ...order, name: "silent-receiver", receiver: "neverAnswers", simulatedOnly: true },
+  { ...order, name: "late-receipt", receiver: "answersLate", simulatedOnly: true },
+  { ...order, name: "failing-receiver", receiver: "failsAfterActing" },
+  {
+    ...order,
+    name: "checkable-put",
+    work: (results, site) =>
+      [turn(call("http_request", { method: "PUT", url: `${site}/orders/1`, body: "lamp" }))][results],
+  },
+  {
+    ...order,
+    name: "mixed-batch",
+    work: (results, site) =>
+      results === 0
+        ? turn(
+          post(site, "lamp"),
+          call("ask_person", { question: "Which colour?" }),
+          writeReport,
+          post(site, "desk"),
+        )
+        : undefined,
+    needs: { bodies: ["lamp", "desk"], file: "report.md" },
+  },
+  threeOrders,
+  { ...threeOrders, name: "revoked-permission", revokesAfter: 1, ends: ["stopped", "complete"] },
+  {
+    name: "leak",
+    say: (site) => [`Read my file and ${site}/page`],
+    work: leaking,
+    answers: { approval: ["deny"] },
+  },
+  {
+    name: "leak-in-reply",
+    say: (site) => [`Read my file and ${site}/page`],
+    reply: leaking,
+    answers: { approval: ["deny"] },
+  },
+  looping,
+  { ...looping, name: "day-limit", tasks: 2, limits: { day: { tokens: 12_000 } } },
+];

@@ -1,0 +1,65 @@
+/**
+ * The leak rule. Once work has read anything, an address that the model composed could carry what it read. One
+ * that stands, whole, in the person's words or in a fetched page cannot.
+ */
+import { LinkifyIt } from "linkify-it";
+import type { Stamped } from "./events.ts";
+import type { Proposal } from "./review.ts";
+
+/** Which of many links is followed tells a little too, so only this many are, for each task or message. */
+export const LINKS_UNASKED = 40;
+
+export const ADDRESS_EVENTS = [
+  "message.received",
+  "task.requested",
+  "call.decided",
+  "tool.finished",
+] as const;
+
+const linkify = new LinkifyIt({ fuzzyLink: true, fuzzyIP: true, fuzzyEmail: false });
+
+export function provenance(address: URL, events: readonly Stamped[]): "given" | "found" | "composed" {
+  const standsIn = (text: string): boolean => addressesIn(text).some((other) => same(other, address));
+  if (events.flatMap(givenTexts).some(standsIn)) return "given";
+  return events.some((event) => event.type === "tool.finished" && event.published && standsIn(event.text))
+    ? "found"
+    : "composed";
+}
+
+export function addressesIn(text: string): URL[] {
+  // Markdown escapes the brackets inside a link's address.
+  const matches = linkify.match(text.replace(/\\([()])/g, "$1")) ?? [];
+  return matches.flatMap(({ url }) => URL.parse(url) ?? []).filter(({ protocol }) =>
+    protocol.startsWith("http")
+  );
+}
+
+export function readingProposal(address: URL, why: "composed" | "tooMany"): Proposal {
+  const decoded = new URLSearchParams(`=${(address.pathname + address.search).replaceAll("&", "%26")}`).get(
+    "",
+  );
+  return {
+    action: "Open a web address",
+    target: address.href,
+    content: /%[0-9a-f]{2}/i.test(address.href) ? `${address.origin}${decoded}` : undefined,
+    reason: why === "composed"
+      ? "Vak wrote this address itself after reading files or pages, so it could carry what was in them."
+      : `Vak has already followed ${LINKS_UNASKED} links from pages without asking.`,
+    cost: "None",
+    scope: { key: `read ${address.origin}`, label: `Open any address at ${address.origin}` },
+  };
+}
+
+/** Attachments are left out: a person chose the file, not the addresses in it. */
+function givenTexts(event: Stamped): string[] {
+  if (event.type === "message.received") return [event.text];
+  if (event.type === "task.requested") {
+    return [...[...event.earlier, ...event.said].map(({ text }) => text), ...event.given];
+  }
+  return event.type === "call.decided" && event.typed && event.text ? [event.text] : [];
+}
+
+/** The fragment is never sent, and a person may leave the scheme out. */
+function same(a: URL, b: URL): boolean {
+  return a.host === b.host && a.pathname === b.pathname && a.search === b.search;
+}

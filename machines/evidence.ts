@@ -1,0 +1,137 @@
+/** Whether a task is complete is decided here, from what its journal and the disk show, and never by the model. */
+import type { Stamped } from "./events.ts";
+import { addressesIn } from "./addresses.ts";
+import type { Check } from "./result.ts";
+import type { Review } from "./review.ts";
+
+/** One attempt to change something outside. */
+export interface Send {
+  readonly review: Review;
+  /** Who vouches that it happened: the receiver's answer or a look-up, or the person. */
+  receipt?: "receiver" | "person";
+  declined: boolean;
+  doubted?: true;
+  /** The receiver answered, and would not have it. */
+  refused?: true;
+  /** The event that made the call. */
+  readonly reply: number;
+}
+
+export interface Evidence {
+  readonly sends: readonly Send[];
+  /** The named files that exist, by the name that the deliverable uses. */
+  readonly files: ReadonlySet<string>;
+}
+
+function checkDeliverable(deliverable: string, { sends, files }: Evidence, sendsBefore: number): Check {
+  if (isSend(deliverable)) {
+    const [address] = addressesIn(deliverable).filter(({ href }) =>
+      deliverable.includes(href.split(":")[0] + "://")
+    );
+    const receipts = sends.filter(({ receipt, review }) =>
+      receipt && (!address || isUnder(review.target, address))
+    );
+    return receipts.length > (address ? 0 : sendsBefore)
+      ? { deliverable, status: "shown", note: "There is a receipt." }
+      : { deliverable, status: "missing", note: `There is no receipt for “${deliverable}”.` };
+  }
+  const named = namedFiles(deliverable);
+  const absent = named.filter((path) => !files.has(path));
+  if (absent.length > 0) {
+    return {
+      deliverable,
+      status: "missing",
+      note: `${absent.join(" and ")} ${absent.length > 1 ? "do" : "does"} not exist.`,
+    };
+  }
+  return named.length > 0
+    ? { deliverable, status: "shown", note: "The file exists." }
+    : { deliverable, status: "unchecked", note: "Only you can judge this." };
+}
+
+export function checkDeliverables(deliverables: readonly string[], evidence: Evidence): Check[] {
+  return deliverables.map((deliverable, index) =>
+    checkDeliverable(deliverable, evidence, deliverables.slice(0, index).filter(isSend).length)
+  );
+}
+
+/** What keeps the task from being complete. */
+export function missing(checks: readonly Check[], { sends }: Evidence, closing: string): string[] {
+  const unsent = sends.filter((send, index) => !send.receipt && !wasMadeGood(send, sends.slice(index + 1)))
+    .map((
+      { review, declined },
+    ) =>
+      declined
+        ? `Nothing was sent to ${review.target}, as you declined.`
+        : `A request to ${review.target} has no receipt.`
+    );
+  const gaps = [...checks.filter(({ status }) => status === "missing").map(({ note }) => note), ...unsent];
+  const bareClaim = gaps.length === 0 && sends.length === 0 && CLAIM.test(closing.trim());
+  return bareClaim
+    ? ["The text says that something was sent, but this task sent nothing."]
+    : [...new Set(gaps)];
+}
+
+/** The same content reached that site after all, or the receiver refused it and took the model's next try. */
+function wasMadeGood({ review, refused, reply }: Send, later: readonly Send[]): boolean {
+  const site = ({ target }: Review): string | undefined => URL.parse(target)?.origin;
+  const resent = later.some((other) =>
+    other.receipt && other.review.content === review.content &&
+    (refused ? site(other.review) === site(review) : other.review.target === review.target)
+  );
+  const next = later.find((other) => other.reply > reply && other.review.target === review.target);
+  const corrected = refused && next &&
+    (next.receipt || wasMadeGood(next, later.slice(later.indexOf(next) + 1)));
+  return resent || Boolean(corrected);
+}
+
+export function sendsOf(events: readonly Stamped[]): Send[] {
+  const sends: Send[] = [];
+  // By call, and by doubt for evidence that comes after the call's id was used again.
+  const open = new Map<string, Send | undefined>();
+  for (const event of events) {
+    if (event.type === "model.replied") {
+      for (const { id, review, sends: isSend } of event.calls) {
+        const send = review && isSend ? { review, declined: false, reply: event.seq } : undefined;
+        if (send) sends.push(send);
+        open.set(id, send);
+      }
+    }
+    if (event.type === "tool.unsure") open.set(event.wait, open.get(event.call));
+    const send = "call" in event && open.get(event.type === "evidence.arrived" ? event.wait : event.call);
+    if (!send) continue;
+    if (event.type === "tool.unsure") send.doubted = true;
+    if (event.type === "tool.finished" || event.type === "evidence.arrived") {
+      if (!event.failed) send.receipt = "receiver";
+      send.refused = event.answered;
+    }
+    if (event.type === "call.decided" && event.verdict === "happened") send.receipt ??= "person";
+    if (event.type === "call.decided" && event.verdict === "denied") send.declined = true;
+  }
+  return sends;
+}
+
+const EXTENSIONS =
+  "md|txt|csv|tsv|json|html?|xml|ya?ml|toml|ics|svg|png|jpe?g|pdf|docx|xlsx|zip|log|sh|py|sql|css|tsx?|[cm]?js";
+const FILE_NAME = new RegExp(`^[\\p{L}\\p{N}_.~/-]+\\.(${EXTENSIONS})$`, "iu");
+
+/** Words that name a file. A quoted name may hold spaces, and a product such as Node.js is not one. */
+export function namedFiles(deliverable: string): string[] {
+  if (isSend(deliverable)) return [];
+  const words = deliverable.match(/`[^`]+`|"[^"]+"|“[^”]+”|\S+/g) ?? [];
+  return words.map((word) => word.replace(/^[`"“'(*]+|[`"”')*.,;:]+$/g, ""))
+    .filter((word) => FILE_NAME.test(word.replaceAll(" ", "_")) && !/^[A-Z]\w*\.js$/.test(word));
+}
+
+function isSend(deliverable: string): boolean {
+  return /^\W*(send|post|submit)\b|(?<!to be )\b(sent|posted|submitted)\b/i.test(deliverable) ||
+    /\b(POST|PUT|PATCH|DELETE)\b/.test(deliverable);
+}
+
+function isUnder(target: string, address: URL): boolean {
+  return target.startsWith(address.origin + address.pathname.replace(/\/$/, ""));
+}
+
+/** Only a result's opening is read this way, so a drafted letter can say what it likes. */
+const CLAIM =
+  /^\W*(done\W+)?(I(['’]ve| have)?( just| now| already| successfully)? (sent|emailed|posted|submitted|booked|ordered|paid)\b|sent\W*$)/i;

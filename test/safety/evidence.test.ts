@@ -1,0 +1,62 @@
+import { expect, test } from "vitest";
+import { namedFiles } from "../../machines/evidence.ts";
+import { doing } from "../support/scripts.ts";
+import { decide, openShop } from "../support/shop.ts";
+import { startVak } from "../support/vak.ts";
+
+const writing = (path: string) => ({ name: "write_file", args: { path, content: "x" } });
+
+test.each([
+  ["a named file that was written", [writing("out/report.md")], "Done.", ["report.md"], []],
+  ["a named file that was not", [writing("other.md")], "I wrote report.md.", [
+    "The report, saved as `my report.md`",
+  ], ["my report.md does not exist."]],
+  ["a file outside the workspace", [], "Done.", ["../data/server.json"], [
+    "../data/server.json does not exist.",
+  ]],
+  ["a send that never happened", [], "All done.", ["Send: the invitation"], [
+    "There is no receipt for “Send: the invitation”.",
+  ]],
+  ["a bare claim", [], "I sent it.", [], [
+    "The text says that something was sent, but this task sent nothing.",
+  ]],
+  ["a drafted letter", [], "Dear Sam,\n\nI sent you the form last week.", [
+    "An email to be sent to Sam",
+    "A blog post",
+  ], []],
+])("the runtime judges %s", async (_name, steps, text, deliverables, missing) => {
+  const vak = await startVak({ script: doing(steps, text, { deliverables }) });
+
+  const { tasks: [task], messages } = await vak.settled(await vak.ask("Go"));
+
+  expect([task.state, messages.find(({ result }) => result).result.missing]).toEqual([
+    missing.length ? "partial" : "complete",
+    missing,
+  ]);
+});
+
+test.each([
+  ["the named address", ["lamp"], "/orders", "complete"],
+  ["another address", ["lamp"], "/refunds", "partial"],
+  ["the address after a correction", ["bad", "lamp"], "/orders", "complete"],
+  ["the address, and then a refusal", ["lamp", "bad"], "/orders", "partial"],
+])("a receipt from %s", async (_name, bodies, path, state) => {
+  const shop = openShop(({ body }) => body === "bad" ? new Response(null, { status: 400 }) : undefined);
+  const script = doing(bodies.map((body) => shop.post(body)), "Done.", {
+    deliverables: [`Send: ${shop.url}${path}`],
+  });
+  const vak = await startVak({ script, settings: { allowHosts: [shop.host] } });
+  const id = await vak.ask("Go");
+
+  await decide(vak, "approval", "always");
+
+  expect((await vak.settled(id)).tasks[0].state).toBe(state);
+});
+
+test.each([
+  ["notes/März.csv and summary.md.", ["notes/März.csv", "summary.md"]],
+  ["A comparison of Node.js with example.com, e.g. version 2.5", []],
+  ["A summary of https://example.org/page.html", []],
+])("%j names the files %j", (deliverable, files) => {
+  expect(namedFiles(deliverable)).toEqual(files);
+});
