@@ -24,7 +24,11 @@ export interface Receipt {
   readonly seq: number | undefined;
 }
 
-export const NOUNS: Record<ActorKind, string> = { conversation: "conversation", outcome: "task" };
+export const NOUNS: Record<ActorKind, string> = {
+  conversation: "conversation",
+  outcome: "task",
+  child: "task",
+};
 
 export const admitRequest = Effect.fnUntraced(
   function* (batch: Batch, request: Request): Effect.fn.Return<Receipt, Refusal, SqlClient> {

@@ -59,7 +59,7 @@ export class Batch {
     return Effect.gen({ self: this }, function* () {
       const steps = [first];
       for (const { actor: { id: owner, access }, letters } of steps) {
-        for (const { to: id, event, creates: kind } of letters) {
+        for (const { to: id, event, kind } of letters) {
           const receiver = kind
             ? newActor({ id, kind, access, owner }, this.now)
             : steps.findLast(({ actor }) => actor.id === id)?.actor ??

@@ -4,7 +4,7 @@
  * What is recorded is durable. A reservation lasts only as long as its call, so it lives in memory: after a crash
  * no call is running, and recovery charges the lost ones before anything starts.
  */
-import { Clock, Context, Deferred, Effect, Layer, type Scope } from "effect";
+import { Clock, Context, Deferred, Effect, Layer, type Scope, Semaphore } from "effect";
 import type { SqlClient } from "effect/sql/SqlClient";
 import type { Actor } from "../machines/actor.ts";
 import {
@@ -16,7 +16,10 @@ import {
   type Pot,
   type Quote,
   quote,
+  sumOf,
+  type TimedAmount,
 } from "../machines/budget.ts";
+import { findActor, ownedActors } from "../storage/actors.ts";
 import { type DayAccount, readDays } from "../storage/spend.ts";
 import { dayOf } from "./days.ts";
 import { Preferences } from "./preferences.ts";
@@ -40,13 +43,44 @@ export const budgets: Layer.Layer<Budgets, never, Writer | Preferences> = Layer.
     const today = new Map<string, DayAccount>();
     /** By task and by workspace. `calls` lets an entry go without trusting floating point to reach zero. */
     const reserved = new Map<string, Amount & { calls: number }>();
+    /** The actors of each task that has children, while any of them may still call a model. */
+    const trees = new Map<string, Map<string, Actor>>();
+    const [loaded, loading] = [new WeakSet<object>(), yield* Semaphore.make(1)];
     let released = Deferred.makeUnsafe<void>();
 
     (yield* Writer).listen({
-      committed: ({ days }) => days.forEach((account) => today.set(account.access.workspace, account)),
+      committed: ({ days, actors }) => {
+        for (const account of days) today.set(account.access.workspace, account);
+        for (const actor of actors.values()) trees.get(rootOf(actor))?.set(actor.id, actor);
+        for (const { id, snapshot } of actors.values()) {
+          if (snapshot.hasTag("ended") && snapshot.context.parts.length === 0) trees.delete(id);
+        }
+      },
     });
 
-    const potsOf = Effect.fnUntraced(function* ({ id, kind, access, snapshot: { context } }: Actor) {
+    const treeOf = Effect.fnUntraced(function* (actor: Actor) {
+      if (actor.kind !== "child" && actor.snapshot.context.children === 0) {
+        return new Map([[actor.id, actor]]);
+      }
+      const root = { id: rootOf(actor), access: actor.access };
+      const tree = trees.get(root.id) ?? new Map<string, Actor>();
+      if (loaded.has(tree)) return tree;
+      if (!actor.snapshot.hasTag("ended")) trees.set(root.id, tree);
+      yield* loading.withPermit(Effect.gen(function* () {
+        if (loaded.has(tree)) return;
+        for (
+          const member of [(yield* Effect.orDie(findActor(root))) ?? [], yield* ownedActors(root)].flat()
+        ) {
+          if (member.seq > (tree.get(member.id)?.seq ?? 0)) tree.set(member.id, member);
+        }
+        loaded.add(tree);
+      }));
+      return tree;
+    });
+
+    const potsOf = Effect.fnUntraced(function* (actor: Actor) {
+      const { kind, access } = actor;
+      const [id, tree] = [rootOf(actor), yield* treeOf(actor)];
       const { settings: { limits, timezone } } = yield* preferences.of(access);
       const { date, end } = dayOf(yield* Clock.currentTimeMillis, timezone);
       if (today.get(access.workspace)?.day !== date) {
@@ -69,15 +103,15 @@ export const budgets: Layer.Layer<Budgets, never, Writer | Preferences> = Layer.
       const task = {
         scope: "task",
         base: limits.task,
-        used: context.spend,
-        raised: context.raised,
+        used: spendOf(tree),
+        raised: tree.get(id)?.snapshot.context.raised ?? NOTHING,
         reserved: reserved.get(id) ?? NOTHING,
       } as const;
       return kind === "conversation" ? [day] : [task, day];
     });
 
-    function count({ id, access }: Actor, { tokens, usd }: Amount, sign: 1 | -1): void {
-      for (const key of [id, access.workspace]) {
+    function count(actor: Actor, { tokens, usd }: Amount, sign: 1 | -1): void {
+      for (const key of [rootOf(actor), actor.access.workspace]) {
         const sum = reserved.get(key) ?? { tokens: 0, usd: 0, calls: 0 };
         if (sum.calls + sign === 0) reserved.delete(key);
         else {reserved.set(key, {
@@ -98,10 +132,13 @@ export const budgets: Layer.Layer<Budgets, never, Writer | Preferences> = Layer.
     /** Looks and takes with nothing in between, whatever happened while the pots were read. */
     function tryToTake(actor: Actor, pots: readonly Pot[], { reserve }: Quote): boolean {
       const fits = pots.every((pot) => {
-        const others = reserved.get(pot.scope === "day" ? actor.access.workspace : actor.id);
-        const now = pot.scope === "day"
-          ? { ...pot, used: today.get(actor.access.workspace)?.used ?? pot.used }
-          : pot;
+        const others = reserved.get(pot.scope === "day" ? actor.access.workspace : rootOf(actor));
+        const tree = trees.get(rootOf(actor));
+        const now = {
+          ...pot,
+          used: (pot.scope === "day" ? today.get(actor.access.workspace)?.used : tree && spendOf(tree)) ??
+            pot.used,
+        };
         const room = (unit: "tokens" | "usd"): boolean =>
           reserve[unit] === 0 || reserve[unit] + (others?.[unit] ?? 0) <= left(now, unit) + 1e-9;
         return room("tokens") && room("usd");
@@ -129,3 +166,11 @@ export const budgets: Layer.Layer<Budgets, never, Writer | Preferences> = Layer.
     };
   }),
 );
+
+function rootOf({ id, kind, owner }: Actor): string {
+  return kind === "child" ? owner ?? id : id;
+}
+
+function spendOf(tree: ReadonlyMap<string, Actor>): TimedAmount {
+  return sumOf(tree.values().map(({ snapshot }) => snapshot.context.spend));
+}

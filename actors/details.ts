@@ -1,7 +1,7 @@
 /** Gathers what Details shows of a task or a conversation. */
 import { Effect } from "effect";
 import { left, limitOf, Unit } from "../machines/budget.ts";
-import { type Details, sourcesOf } from "../machines/details.ts";
+import { type Details, reportsOf, sourcesOf, termsOf } from "../machines/details.ts";
 import { type Refusal, unknown } from "../machines/refusal.ts";
 import { stepsOf } from "../machines/steps.ts";
 import { progressOf, taskOf } from "../machines/task.ts";
@@ -9,7 +9,7 @@ import { type Address, findActor } from "../storage/actors.ts";
 import { readEvents } from "../storage/journal.ts";
 import { readVersions } from "../storage/versions.ts";
 import { Budgets, type ReservedPot } from "./budgets.ts";
-import { decisionsFor } from "./projections.ts";
+import { childrenOf, decisionsFor } from "./projections.ts";
 import type { Services } from "./services.ts";
 
 /** A conversation can be years long, so only its latest steps are shown. */
@@ -22,17 +22,25 @@ export const readDetails = Effect.fnUntraced(
     const isTask = actor.kind !== "conversation";
     const events = yield* readEvents(address, { last: isTask ? undefined : CONVERSATION_EVENTS });
     const [pot] = yield* (yield* Budgets).potsOf(actor);
-    const { title, ladder, rung } = actor.snapshot.context;
+    const children = yield* childrenOf(actor.access, [actor]);
+    const task = isTask ? taskOf(actor, children) : undefined;
+    const { conversation, title, ladder, rung } = actor.snapshot.context;
     return {
       id: actor.id,
-      conversationId: actor.owner ?? actor.id,
+      conversationId: conversation,
       title,
-      task: isTask ? taskOf(actor) : undefined,
+      task,
       order: events.find((event) => event.type === "task.requested"),
       model: ladder[rung]?.model,
-      spend: progressOf(actor.snapshot).spend,
+      terms: termsOf(events),
+      corrections: events.flatMap((event) =>
+        event.type === "task.revised" ? event.said[0]?.text ?? event.change ?? "" : []
+      ),
+      brief: events.find((event) => event.type === "child.briefed")?.brief,
+      reports: reportsOf(events),
+      spend: (task ?? progressOf(actor.snapshot)).spend,
       budget: pot ? linesOf(pot) : {},
-      decisions: yield* decisionsFor([actor]),
+      decisions: yield* decisionsFor([actor, ...children]),
       checks: events.findLast((event) => event.type === "result.published")?.result.checks ?? [],
       sources: sourcesOf(events),
       changes: (yield* readVersions(address)).map(({ path, kind, undone }) => ({ path, kind, undone })),

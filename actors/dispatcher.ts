@@ -8,6 +8,7 @@ import { callModel } from "./commands/call-model.ts";
 import { compact } from "./commands/compact.ts";
 import { gatherResult } from "./commands/gather-result.ts";
 import { runTool } from "./commands/run-tool.ts";
+import { verifyWork } from "./commands/verify-work.ts";
 import { brokenDown } from "./launcher.ts";
 import type { Services } from "./services.ts";
 import { untilSaved } from "./until-saved.ts";
@@ -33,7 +34,7 @@ export const dispatcher: Layer.Layer<never, never, Services> = Layer.effectDisca
         clock.currentTimeMillisUnsafe() - Number((clock.monotonicTimeNanosUnsafe() - start) / 1_000_000n);
       const answer = (event: Answer): Effect.Effect<void> =>
         untilSaved(Effect.uninterruptible(writer.answer(actor, pending.id, { ...event, began: began() })));
-      const fiber = Effect.suspend(() => perform(actor, pending, lasting)).pipe(
+      const fiber = Effect.suspend(() => inTime(actor, perform(actor, pending, lasting))).pipe(
         Effect.flatMap(answer),
         Effect.scoped,
         Effect.catchDefect((defect) =>
@@ -80,6 +81,18 @@ export const dispatcher: Layer.Layer<never, never, Services> = Layer.effectDisca
   }),
 );
 
+/** A child that hangs fails when its time is up, so that its parent can go on without it. */
+function inTime<R>(
+  { kind, snapshot: { context: { seconds, spend } } }: Actor,
+  command: Effect.Effect<Answer, never, R>,
+): Effect.Effect<Answer, never, R> {
+  if (kind !== "child") return command;
+  const tooLate = Effect.succeed<Answer>({ type: "work.parked", message: notices.outOfTime(seconds) });
+  return seconds > spend.seconds
+    ? Effect.timeoutOrElse(command, { duration: (seconds - spend.seconds) * 1000, orElse: () => tooLate })
+    : tooLate;
+}
+
 function perform(
   actor: Actor,
   pending: Pending,
@@ -95,6 +108,8 @@ function perform(
       return runTool(actor, { ...pending, call: command.params.call, lasting });
     case "gatherResult":
       return gatherResult(actor);
+    case "verifyWork":
+      return verifyWork(actor);
     case "setTimer":
       return Effect.die("A timer fires inside the write path.");
   }

@@ -24,9 +24,9 @@ export const feed: Layer.Layer<Feed, never, Writer> = Layer.effect(
     const watchers = new Set<{ access: Access; listener: (change: Change) => void }>();
     const drafts = new Map<string, { draft: Draft; command: string | undefined }>();
 
-    function announce({ id, owner, access }: Actor, draft: boolean): void {
+    function announce({ snapshot: { context: { conversation } }, access }: Actor, draft: boolean): void {
       for (const watcher of watchers) {
-        if (sameAccess(watcher.access, access)) watcher.listener({ conversation: owner ?? id, draft });
+        if (sameAccess(watcher.access, access)) watcher.listener({ conversation, draft });
       }
     }
 

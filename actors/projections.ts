@@ -7,6 +7,7 @@ import { workSoFar } from "../machines/details.ts";
 import type { PlannedCall } from "../machines/events.ts";
 import { actorOfPart } from "../machines/ids.ts";
 import { unknown } from "../machines/refusal.ts";
+import { routeIndex } from "../machines/route.ts";
 import { type Task, taskOf } from "../machines/task.ts";
 import { type ConversationStatus, itemOf, statusOf, TIMELINE_EVENTS } from "../machines/timeline.ts";
 import {
@@ -15,6 +16,7 @@ import {
   findActor,
   openActors,
   ownedActors,
+  ownedByAny,
   type Page,
 } from "../storage/actors.ts";
 import type { Read, Write } from "../storage/database.ts";
@@ -31,24 +33,61 @@ export const readConversation = Effect.fnUntraced(function* (address: Address, r
   const upTo = Math.min(range.upTo ?? actor.seq, actor.seq);
   const events = yield* readEvents(address, { ...range, upTo, types: TIMELINE_EVENTS });
   const owned = yield* ownedActors(address);
+  const children = yield* childrenOf(address.access, owned);
+
+  const changed = new Set(
+    events.flatMap((event) => event.type === "message.routed" ? event.route.message : []),
+  );
+  const start = events[0]?.seq ?? upTo;
+  const routed = changed.size > 0 || upTo < actor.seq
+    ? yield* readEvents(address, {
+      after: Math.min(start, ...changed) - 1,
+      upTo: actor.seq,
+      types: ["message.routed"],
+    })
+    : [];
+  const routes = routeIndex(routed.map(({ route }) => route));
   return {
     ...statusOf(actor),
-    items: events.flatMap((event) => itemOf(actor.id, event) ?? []),
-    earlier: events.length === range.last ? (events[0]?.seq ?? 1) - 1 : undefined,
-    tasks: owned.map(taskOf),
-    decisions: yield* decisionsFor([...owned, actor]),
-    results: owned.flatMap(({ id, snapshot: { context: { result } } }) =>
-      result ? { ...result, taskId: id } : []
+    items: events.flatMap((event) => itemOf(actor.id, event) ?? []).map((item) =>
+      item.kind === "message" && item.role === "user" ? { ...item, routes: routes(item.order) } : item
+    ),
+    rerouted: [...changed].filter((message) => message < start).map((message) => ({
+      message,
+      routes: routes(message),
+    })),
+    earlier: events.length === range.last ? start - 1 : undefined,
+    tasks: tasksOf(owned, children),
+    decisions: yield* decisionsFor([...owned, ...children, actor]),
+    results: owned.flatMap(({ id: taskId, snapshot: { context: { result } } }) =>
+      result ? { id: result.id, taskId, kind: result.kind, revision: result.revision } : []
     ),
   };
 });
+
+export function childrenOf(access: Access, tasks: readonly Actor[]): Read<Actor[]> {
+  return ownedByAny(
+    tasks.filter(({ snapshot }) => snapshot.context.children > 0).map(({ id }) => id),
+    access,
+  );
+}
+
+/** Tasks with their children. */
+export function treesOf(access: Access, tasks: readonly Actor[]): Read<Task[]> {
+  return Effect.map(childrenOf(access, tasks), (children) => tasksOf(tasks, children));
+}
+
+function tasksOf(tasks: readonly Actor[], children: readonly Actor[]): Task[] {
+  const families = Map.groupBy(children, ({ owner }) => owner);
+  return tasks.map((task) => taskOf(task, families.get(task.id)));
+}
 
 export function listConversations(access: Access, page: Page): Read<ConversationStatus[]> {
   return Effect.map(openThenEnded(access, "conversation", page), (actors) => actors.map(statusOf));
 }
 
 export function listTasks(access: Access, page: Page): Read<Task[]> {
-  return Effect.map(openThenEnded(access, "outcome", page), (actors) => actors.map(taskOf));
+  return Effect.flatMap(openThenEnded(access, "outcome", page), (tasks) => treesOf(access, tasks));
 }
 
 export function listDecisions(access: Access): Read<Decision[]> {
@@ -96,14 +135,19 @@ export const spendByDay = Effect.fnUntraced(function* (access: Access) {
 
 export const listPermissions = readPermissions;
 
-export function readTask(address: Address): Write<Task> {
-  return Effect.map(existing(address, "outcome"), taskOf);
-}
+/** A task, or one of its children. */
+export const readTask = Effect.fnUntraced(function* (address: Address) {
+  const actor = yield* findActor(address);
+  if (!actor || actor.kind === "conversation") return yield* unknown("task", address.id);
+  return taskOf(actor, yield* childrenOf(address.access, [actor]));
+});
 
-export const readResult = Effect.fnUntraced(function* (access: Access, id: string) {
+export const readResult = Effect.fnUntraced(function* (access: Access, id: string, revision?: number) {
   const taskId = actorOfPart(id);
   const published = yield* readEvents({ id: taskId, access }, { types: ["result.published"] });
-  const latest = published.findLast(({ result }) => result.id === id);
+  const latest = published.findLast(({ result }) =>
+    result.id === id && result.revision === (revision ?? result.revision)
+  );
   return latest
     ? { ...latest.result, taskId, at: new Date(latest.at).toISOString() }
     : yield* unknown("result", id);

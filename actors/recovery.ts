@@ -9,6 +9,7 @@ import { lostCall } from "./commands/lost-call.ts";
 import { historyOf } from "./file-history.ts";
 import { Preferences } from "./preferences.ts";
 import type { Services } from "./services.ts";
+import { discardStaleDrafts } from "./tool-context.ts";
 import { Writer } from "./writer.ts";
 
 export const recovery: Layer.Layer<never, never, Services> = Layer.effectDiscard(Effect.gen(function* () {
@@ -16,6 +17,8 @@ export const recovery: Layer.Layer<never, never, Services> = Layer.effectDiscard
   yield* settleShadow((yield* Home).files, yield* historyOf(owner)).pipe(
     Effect.catchCause(Effect.logWarning),
   );
+
+  yield* discardStaleDrafts(owner).pipe(Effect.catchCause(Effect.logWarning));
 
   const { due } = yield* agenda(yield* Clock.currentTimeMillis);
   const lost = yield* Effect.forEach(due, (address) =>

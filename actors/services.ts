@@ -6,6 +6,7 @@ import type { Refusal } from "../machines/refusal.ts";
 import type { Home } from "../storage/home.ts";
 import { alarm } from "./alarm.ts";
 import { type Budgets, budgets } from "./budgets.ts";
+import { type Claims, claims } from "./claims.ts";
 import { dispatcher } from "./dispatcher.ts";
 import { type Feed, feed } from "./feed.ts";
 import { type Preambles, preambles } from "./preambles.ts";
@@ -18,13 +19,13 @@ import { type Writer, writer } from "./writer.ts";
 export type Ground = Home | SqlClient | Preferences | Models;
 
 /** What commands and operations may use. */
-export type Services = Ground | Writer | Feed | Transcripts | Preambles | Budgets;
+export type Services = Ground | Writer | Feed | Transcripts | Preambles | Budgets | Claims;
 
 /** Transcripts and budgets listen before the dispatcher does, so a command sees the step that started it. */
 export const runtime: Layer.Layer<Services, never, Ground> = alarm.pipe(
   Layer.provideMerge(recovery),
   Layer.provideMerge(dispatcher),
-  Layer.provideMerge(Layer.mergeAll(transcripts, feed, preambles, budgets)),
+  Layer.provideMerge(Layer.mergeAll(transcripts, feed, preambles, budgets, claims)),
   Layer.provideMerge(writer),
   Layer.provideMerge(Layer.effectContext(Effect.context<Ground>())),
 );

@@ -45,7 +45,7 @@ export interface Step {
   /** Whether the chart had a transition for the event. */
   readonly taken: boolean;
   readonly cancelled: boolean;
-  readonly letters: readonly (Letter & { readonly creates?: ActorKind })[];
+  readonly letters: readonly (Letter & { readonly kind?: ActorKind })[];
 }
 
 export function step(actor: Actor, input: ActorEvent, at: number): Step {
@@ -57,8 +57,7 @@ export function step(actor: Actor, input: ActorEvent, at: number): Step {
 
   for (const [index, action] of actions.entries()) {
     if (action.type === "cancel") [commands, cancelled] = [survivors(commands), true];
-    else if (action.type === "tell") letters.push(action.params);
-    else if (action.type === "createTask") letters.push({ ...action.params, creates: "outcome" });
+    else if (action.type === "tell" || action.type === "create") letters.push(action.params);
     else {
       const dueAt = action.type === "setTimer" ? action.params.at : at;
       commands.push({ id: `${event.seq}.${index}`, command: Command.parse(action), dueAt, attempts: 0 });

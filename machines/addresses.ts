@@ -12,6 +12,8 @@ export const LINKS_UNASKED = 40;
 export const ADDRESS_EVENTS = [
   "message.received",
   "task.requested",
+  "task.revised",
+  "child.briefed",
   "call.decided",
   "tool.finished",
 ] as const;
@@ -44,7 +46,7 @@ export function readingProposal(address: URL, why: "composed" | "tooMany"): Prop
     content: /%[0-9a-f]{2}/i.test(address.href) ? `${address.origin}${decoded}` : undefined,
     reason: why === "composed"
       ? "Vak wrote this address itself after reading files or pages, so it could carry what was in them."
-      : `Vak has already followed ${LINKS_UNASKED} links from pages without asking.`,
+      : "Vak has followed as many links from pages as it may without asking.",
     cost: "None",
     scope: { key: `read ${address.origin}`, label: `Open any address at ${address.origin}` },
   };
@@ -56,6 +58,8 @@ function givenTexts(event: Stamped): string[] {
   if (event.type === "task.requested") {
     return [...[...event.earlier, ...event.said].map(({ text }) => text), ...event.given];
   }
+  if (event.type === "task.revised") return event.said.map(({ text }) => text);
+  if (event.type === "child.briefed") return event.given;
   return event.type === "call.decided" && event.typed && event.text ? [event.text] : [];
 }
 

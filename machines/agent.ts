@@ -2,8 +2,9 @@
 import { assertEvent, assign, setup } from "xstate";
 import * as batch from "./calls.ts";
 import { commandActions, type Letter } from "./commands.ts";
-import { type AgentContext, freshStart, type Problem } from "./context.ts";
+import { type AgentContext, freshStart, isChild, type Problem } from "./context.ts";
 import type { Notice, Stamped } from "./events.ts";
+import { familyAfter, postOf } from "./letters.ts";
 import { notices } from "./notices.ts";
 import { nextTry } from "./retry.ts";
 import { charged } from "./spend.ts";
@@ -22,6 +23,7 @@ export const agent = commanding.extend({
     callsPending: ({ context }) => context.calls.some((call) => call.status === "pending"),
     callsWaiting: ({ context }) => context.calls.some((call) => call.status === "waiting"),
     pauseRequested: ({ context }) => context.pauseRequested,
+    joining: ({ context }) => context.joining,
     keepsFailing: ({ context }) => batch.keepsFailing(context),
     outOfRounds: ({ context }, { rounds }: { rounds: number }) => context.rounds >= rounds,
     noModel: ({ context }) => context.ladder.length === 0,
@@ -39,6 +41,7 @@ export const agent = commanding.extend({
       enqueue.assign({
         ...batch.planned(context, event),
         seen,
+        turn: context.heard <= seen ? context.heard : context.turn,
         spend,
         rounds: context.rounds + 1,
         attempt: 1,
@@ -61,29 +64,42 @@ export const agent = commanding.extend({
 
     settleCall: commanding.enqueueActions(({ context, event, enqueue }) => {
       assertEvent(event, "tool.finished");
-      const { call, failed, text, task, setup } = event;
-      // Even an error can name a private file. Only the start of a task tells the model nothing.
-      const trust = task || context.trust.exposed ? context.trust : { ...context.trust, exposed: true };
+      const { call, failed, text, task, children, setup } = event;
+      // Even an error can name a private file. Only the start of other work tells the model nothing.
+      const trust = task || children || context.trust.exposed
+        ? context.trust
+        : { ...context.trust, exposed: true };
       const spend = charged(context, event);
       enqueue.assign({
         ...batch.settled(context, call, failed && text),
+        ...familyAfter(context, event),
         trust,
         spend,
         attempt: 1,
         retry: null,
       });
-      if (task) {
-        enqueue({ type: "createTask", params: { to: task.id, event: { type: "task.requested", ...task } } });
-      }
-      if (setup && !context.noticed.includes(setup.section)) {
+      for (const action of postOf(context, event)) enqueue(action);
+      if (setup?.section && !context.noticed.includes(setup.section)) {
         enqueue.assign({ noticed: [...context.noticed, setup.section] });
         enqueue({ type: "tell", params: noticeTo(context, setup) });
       }
     }),
 
-    holdCall: assign(({ context, event }) => {
+    /** A child's question goes to its parent. */
+    holdCall: commanding.enqueueActions(({ context, event, enqueue }) => {
       assertEvent(event, ["tool.asked", "tool.unsure", "tool.expired"]);
-      return { ...batch.held(context, event), spend: charged(context, event) };
+      enqueue.assign({ ...batch.held(context, event), spend: charged(context, event) });
+      if (event.type !== "tool.asked" || !isChild(context)) return;
+      const { id: child, title, owner } = context;
+      const asked = {
+        type: "child.asked",
+        child,
+        title,
+        call: event.call,
+        wait: String(event.seq),
+        ...event.question,
+      } as const;
+      enqueue({ type: "tell", params: { to: owner ?? "", event: asked } });
     }),
 
     deferCall: assign(({ context, event }) => {
@@ -130,14 +146,15 @@ export const agent = commanding.extend({
     beginHold: commanding.enqueueActions(({ context, event, enqueue }) => {
       assertEvent(event, "budget.spent");
       enqueue.assign({ hold: { ...event.hold, wait: `${event.seq}b` }, spend: charged(context, event) });
+      if (isChild(context)) {
+        enqueue({
+          type: "tell",
+          params: { to: context.owner ?? "", event: { type: "child.held", hold: event.hold } },
+        });
+      }
       if (event.hold.until) {
         enqueue({ type: "setTimer", params: { at: event.hold.until, event: "budget.freed" } });
       }
-    }),
-
-    endHold: commanding.enqueueActions(({ enqueue }) => {
-      enqueue("cancel");
-      enqueue.assign({ hold: null });
     }),
 
     /** A raise for the day is stored with the day. */
@@ -170,12 +187,13 @@ export const agent = commanding.extend({
         calls: batch.unsettledSends(context),
         retry: null,
         hold: null,
+        joining: false,
         pauseRequested: false,
       });
     }),
   },
 });
 
-function noticeTo({ owner, id }: AgentContext, notice: Notice): Letter {
-  return { to: owner ?? id, event: { type: "notice.raised", ...notice } };
+export function noticeTo({ conversation }: AgentContext, notice: Notice): Letter {
+  return { to: conversation, event: { type: "notice.raised", ...notice } };
 }

@@ -90,6 +90,12 @@ export function costOf({ input, price }: Pick<Need, "input" | "price">, output: 
   return { tokens: input + output, usd: (input * price.input + output * price.output) / 1e6 };
 }
 
+export function sumOf(amounts: Iterable<TimedAmount>): TimedAmount {
+  const sum = { ...NOTHING };
+  for (const amount of amounts) for (const unit of Unit.options) sum[unit] += amount[unit];
+  return sum;
+}
+
 export function inWords(amount: number, unit: Unit): string {
   if (unit === "usd") return `$${amount.toFixed(amount > 0 && amount < 0.1 ? 4 : 2)}`;
   if (unit === "tokens") return `${Math.round(amount).toLocaleString("en")} tokens`;

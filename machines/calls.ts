@@ -9,6 +9,8 @@ export const STRIKE_LIMIT = 5;
 const READS_AT_ONCE = 8;
 const LONGEST_BACKOFF_MS = 16_000;
 
+const VOID = "The task was changed before this could run.";
+
 type Change = Partial<AgentContext>;
 
 /** Reads run together. Anything else runs alone, in the model's order. A call that waits holds up no other. */
@@ -47,6 +49,9 @@ export function held(
   context: AgentContext,
   event: EventOf<"tool.asked" | "tool.unsure" | "tool.expired">,
 ): Change {
+  if (event.type === "tool.expired" && isVoided(context, event.call)) {
+    return settled(context, event.call, VOID);
+  }
   return changed(context, event.call, (call) => {
     if (event.type === "tool.expired") return awaitingApproval(call, event, 0);
     const wait: OpenCall["wait"] = event.type === "tool.asked"
@@ -57,6 +62,7 @@ export function held(
 }
 
 export function deferred(context: AgentContext, { call: id, cause, at }: EventOf<"tool.deferred">): Change {
+  if (isVoided(context, id)) return settled(context, id, VOID);
   const tries = (context.calls.find((call) => call.id === id)?.tries ?? 0) + 1;
   const retry = { at: at + Math.min(1000 * 2 ** (tries - 1), LONGEST_BACKOFF_MS), cause };
   return {
@@ -84,6 +90,7 @@ export function decided(context: AgentContext, event: EventOf<"call.decided">): 
       ...call,
       status: "pending",
       tries: 0,
+      voided: undefined,
       approvedUntil: wait?.kind === "approval" ? wait.expiresAt : event.at + APPROVAL_LIFE_MS,
     }));
 
@@ -111,9 +118,9 @@ export function decided(context: AgentContext, event: EventOf<"call.decided">): 
 export function settled(context: AgentContext, id: string, error?: string): Change {
   const calls = context.calls.filter((call) => call.id !== id);
   if (error !== undefined) return { calls, lastToolError: error.slice(0, 300) };
-  const { name = "", repeats } = context.calls.find((call) => call.id === id) ?? {};
+  const { name = "", repeats, sends } = context.calls.find((call) => call.id === id) ?? {};
   const { [name]: _cleared, ...others } = context.strikes;
-  return { calls, strikes: repeats ? others : {} };
+  return { calls, strikes: repeats ? others : {}, sent: context.sent + (sends ? 1 : 0) };
 }
 
 /** A send that is under way or in doubt outlives a stop, so that its receipt can still be recorded. */
@@ -123,8 +130,18 @@ export function unsettledSends({ calls }: AgentContext): OpenCall[] {
   );
 }
 
+/** What has begun cannot be called back by a correction. Everything else is void. */
+export function outlivingRevision({ calls }: AgentContext): OpenCall[] {
+  return calls.filter(({ status, wait }) => status === "running" || wait?.kind === "uncertain")
+    .map((call) => call.status === "running" ? { ...call, voided: true } : call);
+}
+
 export function keepsFailing(context: AgentContext): boolean {
   return context.calls.length === 0 && Object.values(context.strikes).some((turns) => turns >= STRIKE_LIMIT);
+}
+
+function isVoided({ calls }: AgentContext, id: string): boolean {
+  return calls.some((call) => call.id === id && call.voided);
 }
 
 function awaitingApproval(call: OpenCall, { seq, at }: { seq: number; at: number }, index: number): OpenCall {

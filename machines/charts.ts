@@ -2,16 +2,17 @@
 import { type AnyActorLogic, type AnyStateMachine, type StateValue, transition } from "xstate";
 import * as z from "zod";
 import type { Tag } from "./agent.ts";
+import { child } from "./child.ts";
 import { type Action, isAction } from "./commands.ts";
 import { AgentContext, emptyContext } from "./context.ts";
 import { conversation } from "./conversation.ts";
 import type { Stamped } from "./events.ts";
 import { outcome } from "./outcome.ts";
 
-export const ActorKind = z.enum(["conversation", "outcome"]);
+export const ActorKind = z.enum(["conversation", "outcome", "child"]);
 export type ActorKind = z.infer<typeof ActorKind>;
 
-export const charts: Record<ActorKind, AnyStateMachine> = { conversation, outcome };
+export const charts: Record<ActorKind, AnyStateMachine> = { conversation, outcome, child };
 
 export interface Snapshot {
   readonly value: StateValue;

@@ -11,6 +11,7 @@ export const Command = z.discriminatedUnion("type", [
     params: z.object({ call: z.string(), sends: z.literal(true).optional() }),
   }),
   z.object({ type: z.literal("gatherResult") }),
+  z.object({ type: z.literal("verifyWork") }),
   z.object({
     type: z.literal("setTimer"),
     params: z.object({ at: z.number(), event: z.enum(["slot.granted", "retry.due", "budget.freed"]) }),
@@ -26,10 +27,15 @@ export interface Letter {
   readonly event: ActorEvent;
 }
 
+/** Brings a new actor into being, owned by the sender. */
+export interface FirstLetter extends Letter {
+  readonly kind: "outcome" | "child";
+}
+
 export type Action =
   | Command
   | { readonly type: "tell"; readonly params: Letter }
-  | { readonly type: "createTask"; readonly params: Letter }
+  | { readonly type: "create"; readonly params: FirstLetter }
   /** Drops every command that the actor still has and interrupts those that run, except for a send. */
   | { readonly type: "cancel" };
 
@@ -39,9 +45,10 @@ export const commandActions = {
   compact: (): void => {},
   runTool: (_: unknown, _params: CommandOf<"runTool">["params"]): void => {},
   gatherResult: (): void => {},
+  verifyWork: (): void => {},
   setTimer: (_: unknown, _params: CommandOf<"setTimer">["params"]): void => {},
   tell: (_: unknown, _params: Letter): void => {},
-  createTask: (_: unknown, _params: Letter): void => {},
+  create: (_: unknown, _params: FirstLetter): void => {},
   cancel: (): void => {},
 };
 

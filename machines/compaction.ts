@@ -81,7 +81,7 @@ function resultNote(entry: ResultEntry, room: number): Note {
   return { seq, text, images, keep: standing && "standing" };
 }
 
-function toNote({ role: _role, tokens: _tokens, ...note }: NoteEntry): Note {
+function toNote({ role: _role, tokens: _tokens, fromChild: _fromChild, ...note }: NoteEntry): Note {
   return note;
 }
 

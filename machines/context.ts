@@ -1,5 +1,6 @@
 /** What an agent remembers between steps. It stays small: the transcript lives in the journal. */
 import * as z from "zod";
+import { Grant } from "./brief.ts";
 import { Hold, NOTHING, TimedAmount } from "./budget.ts";
 import { PlannedCall } from "./events.ts";
 import { Ladder } from "./model.ts";
@@ -24,6 +25,8 @@ export const OpenCall = PlannedCall.omit({ review: true, found: true }).extend({
   scope: z.string().optional(),
   approvedUntil: z.number().optional(),
   tries: z.int().optional(),
+  /** The task was revised while it ran, so it is never tried again. */
+  voided: z.literal(true).optional(),
 });
 export type OpenCall = z.infer<typeof OpenCall>;
 
@@ -35,10 +38,20 @@ export const Problem = z.object({
 });
 export type Problem = z.infer<typeof Problem>;
 
+/** A child that has not settled, as its parent keeps track of it. */
+export const Part = z.object({
+  id: z.string(),
+  waitsFor: z.array(z.string()),
+  asks: z.object({ call: z.string(), wait: z.string() }).optional(),
+});
+export type Part = z.infer<typeof Part>;
+
 export const AgentContext = z.object({
   id: z.string(),
   owner: z.string().nullable(),
+  conversation: z.string(),
   title: z.string(),
+  grant: Grant,
 
   /** The blob with this segment's system prompt and tools, and the event after which the segment begins. */
   preamble: z.string(),
@@ -47,8 +60,9 @@ export const AgentContext = z.object({
   heard: z.int(),
   seen: z.int(),
   answered: z.int(),
-  /** The last message that had arrived when the reply began. */
+  /** The last message that the reply under way is answering, and whether it has a route yet. */
   turn: z.int(),
+  routed: z.boolean(),
 
   ladder: Ladder,
   rung: z.int(),
@@ -86,7 +100,33 @@ export const AgentContext = z.object({
 
   pauseRequested: z.boolean(),
   revision: z.int(),
-  result: z.object({ id: z.string(), kind: z.string(), revision: z.int() }).nullable(),
+  result: z.object({
+    id: z.string(),
+    kind: z.string(),
+    revision: z.int(),
+    taskRevision: z.int(),
+    applied: z.boolean(),
+  }).nullable(),
+  /** How many of its sends have a receipt. */
+  sent: z.int(),
+  /** `awaits` is a predecessor that has yet to stop, and `owes` that word to a successor. */
+  lineage: z.object({
+    replaces: z.string().nullable(),
+    awaits: z.string().nullable(),
+    successor: z.string().nullable(),
+    owes: z.boolean(),
+  }),
+
+  /** As a parent: the children it ever started, those still open, and whether it waits for them. */
+  children: z.int(),
+  parts: z.array(Part),
+  joining: z.boolean(),
+
+  /** As a child: the siblings that it needs, and those that it only takes its turn behind. */
+  after: z.array(z.string()),
+  behind: z.array(z.string()),
+  corrections: z.int(),
+  seconds: z.number(),
 });
 export type AgentContext = z.infer<typeof AgentContext>;
 
@@ -107,7 +147,9 @@ export const emptyContext: AgentContext = {
   ...freshStart,
   id: "",
   owner: null,
+  conversation: "",
   title: "",
+  grant: { paths: [], depth: 0 },
   preamble: "",
   segment: 0,
   heard: 0,
@@ -117,6 +159,7 @@ export const emptyContext: AgentContext = {
   ceiling: null,
   blind: false,
   turn: 0,
+  routed: false,
   noticed: [],
   calls: [],
   trust: { exposed: false, links: 0, denied: [], relied: [] },
@@ -125,4 +168,17 @@ export const emptyContext: AgentContext = {
   hold: null,
   revision: 1,
   result: null,
+  sent: 0,
+  lineage: { replaces: null, awaits: null, successor: null, owes: false },
+  children: 0,
+  parts: [],
+  joining: false,
+  after: [],
+  behind: [],
+  corrections: 0,
+  seconds: 0,
 };
+
+export function isChild({ owner, conversation }: AgentContext): boolean {
+  return owner !== null && owner !== conversation;
+}

@@ -2,18 +2,20 @@
 import { assertEvent, assign, not, or } from "xstate";
 import { agent } from "./agent.ts";
 import { emptyContext } from "./context.ts";
-import type { Said } from "./events.ts";
+import { routingActions } from "./routing.ts";
+import { titleOf } from "./timeline.ts";
 import { loop, settling } from "./loop.ts";
 
 export const conversation = agent.extend({
   guards: {
     messagesUnseen: ({ context }) => context.heard > context.seen,
+    hasTarget: ({ event }) => event.type === "message.received" && event.target !== undefined,
     busy: ({ context }) => context.heard > context.answered,
   },
   actions: {
     open: assign(({ event }) => {
       assertEvent(event, "conversation.opened");
-      return { id: event.id, preamble: event.preamble };
+      return { id: event.id, conversation: event.id, preamble: event.preamble };
     }),
     hear: assign(({ context, event }) => {
       assertEvent(event, "message.received");
@@ -21,9 +23,11 @@ export const conversation = agent.extend({
       const trust = { exposed, links: 0, denied: [], relied: context.trust.relied };
       return { heard: event.seq, title: context.title || titleOf(event), trust };
     }),
+    ...routingActions,
     expose: assign(({ context }) => ({ trust: { ...context.trust, exposed: true } })),
     closeTurn: assign(({ context }) => ({
       answered: context.seen,
+      routed: false,
       rounds: 0,
       strikes: {},
       activity: "",
@@ -45,7 +49,13 @@ export const conversation = agent.extend({
 
     idle: {
       tags: "ended",
-      on: { "message.received": { target: "replying", actions: ["hear", "beginTurn", "startAfresh"] } },
+      on: {
+        "message.received": {
+          guard: not("hasTarget"),
+          target: "replying",
+          actions: ["hear", "beginTurn", "startAfresh"],
+        },
+      },
     },
 
     replying: loop({ answered: "#answered", tries: 5, rounds: 50 }),
@@ -61,7 +71,7 @@ export const conversation = agent.extend({
 
     held: {
       id: "held",
-      exit: "endHold",
+      exit: "dropWork",
       on: {
         "budget.raised": { guard: "decidesHold", target: "replying" },
         "budget.declined": { guard: "decidesHold", target: "idle", actions: "dropMessages" },
@@ -72,7 +82,7 @@ export const conversation = agent.extend({
     /** Messages that came in during the reply get the next one, even if it was stopped. */
     answered: {
       id: "answered",
-      entry: "closeTurn",
+      entry: ["routeDirectly", "closeTurn"],
       always: [{ guard: "messagesUnseen", target: "replying", actions: "beginTurn" }, { target: "idle" }],
     },
 
@@ -80,14 +90,20 @@ export const conversation = agent.extend({
       id: "failed",
       entry: "dropWork",
       on: {
-        "message.received": { target: "replying", actions: ["hear", "beginTurn", "startAfresh"] },
+        "message.received": {
+          guard: not("hasTarget"),
+          target: "replying",
+          actions: ["hear", "beginTurn", "startAfresh"],
+        },
         "retry.requested": { target: "replying", actions: ["beginTurn", "startAfresh"] },
       },
     },
   },
 
   on: {
-    "message.received": { actions: "hear" },
+    "message.received": [{ guard: "hasTarget", actions: "forward" }, { actions: "hear" }],
+    "message.rerouted": { actions: "reroute" },
+    "message.routed": { actions: "markRouted" },
     "stop.requested": { guard: "busy", target: ".answered", actions: ["dropWork", "dropTurn"] },
     "work.parked": { target: ".failed", actions: "park" },
     "task.delivered": { actions: "expose" },
@@ -95,11 +111,3 @@ export const conversation = agent.extend({
     ...settling,
   },
 });
-
-const TITLE_LENGTH = 60;
-
-function titleOf({ text, attachments }: Said): string {
-  const line = text.trim().slice(0, 4 * TITLE_LENGTH).replace(/\s+/g, " ") || (attachments[0]?.name ?? "");
-  if (line.length <= TITLE_LENGTH) return line;
-  return `${line.slice(0, TITLE_LENGTH).replace(/\s\S{0,15}$/, "").toWellFormed()}…`;
-}

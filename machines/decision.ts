@@ -2,7 +2,7 @@
 import * as z from "zod";
 import { Hold, inWords } from "./budget.ts";
 import type { Snapshot } from "./charts.ts";
-import type { AgentContext, OpenCall } from "./context.ts";
+import { type AgentContext, isChild, type OpenCall } from "./context.ts";
 import type { PlannedCall, Verdict } from "./events.ts";
 import { partId } from "./ids.ts";
 
@@ -60,14 +60,18 @@ export interface Backing {
   readonly now: number;
 }
 
-export function waitsForPerson({ calls, hold }: AgentContext): boolean {
-  return hold !== null || calls.some(({ wait }) => wait);
+/** A child's questions and holds go to its parent instead. */
+export function waitsForPerson(context: AgentContext): boolean {
+  const { calls, hold } = context;
+  return isChild(context)
+    ? calls.some(({ wait }) => wait && wait.kind !== "question")
+    : hold !== null || calls.some(({ wait }) => wait);
 }
 
 export function decisionsOf(snapshot: Snapshot, backing: Backing): Decision[] {
   const { context } = snapshot;
   const decisions = context.calls.flatMap((call) => callDecision(snapshot, call, backing) ?? []);
-  if (!context.hold) return decisions;
+  if (!context.hold || isChild(context)) return decisions;
   const { wait, ...hold } = context.hold;
   const limit = `${hold.scope === "day" ? "Today's" : "This task's"} limit of ${
     inWords(hold.limit, hold.unit)
@@ -92,7 +96,7 @@ function callDecision(
   { id, wait, activity }: OpenCall,
   { plan, now }: Backing,
 ): Decision | undefined {
-  if (!wait) return undefined;
+  if (!wait || (wait.kind === "question" && isChild(snapshot.context))) return undefined;
   const review = plan.find((call) => call.id === id)?.review;
   const about = identity(snapshot.context, wait.key, review?.hash ?? "");
   if (wait.kind === "question") {
@@ -129,10 +133,17 @@ function callDecision(
 }
 
 function identity(
-  { id, owner, title, revision }: AgentContext,
+  context: AgentContext,
   wait: string,
   hash: string,
 ): Pick<Decision, "id" | "taskId" | "conversationId" | "title" | "fingerprint"> {
+  const { id, owner, conversation, title, revision } = context;
   const fingerprint = [id, wait, revision, hash].join(":");
-  return { id: partId(id, wait), taskId: owner ? id : null, conversationId: owner ?? id, title, fingerprint };
+  return {
+    id: partId(id, wait),
+    taskId: isChild(context) ? owner : owner && id,
+    conversationId: conversation,
+    title,
+    fingerprint,
+  };
 }

@@ -1,5 +1,6 @@
 /** Everything that Details shows of a task or a conversation. */
 import * as z from "zod";
+import { type Brief, combined, type FileChange, type Report } from "./brief.ts";
 import type { Unit } from "./budget.ts";
 import type { Decision } from "./decision.ts";
 import type { Stamped, TaskOrder } from "./events.ts";
@@ -33,6 +34,11 @@ export interface Details {
   /** Absent for a conversation, whose budget is the day's. */
   readonly task: Task | undefined;
   readonly order: TaskOrder | undefined;
+  /** What the task is to deliver, and must meet, at its current revision. */
+  readonly terms: Terms;
+  readonly corrections: readonly string[];
+  readonly brief: Brief | undefined;
+  readonly reports: readonly Report[];
   readonly model: string | undefined;
   readonly spend: Progress["spend"];
   readonly budget: Partial<Record<Unit, BudgetLine>>;
@@ -45,7 +51,9 @@ export interface Details {
 
 /** The working set: what was really read, written and sent, each once. */
 export function sourcesOf(events: readonly Stamped[]): Source[] {
-  const recorded = events.flatMap((event) => "sources" in event ? event.sources ?? [] : []);
+  const recorded = events.flatMap((event) =>
+    event.type === "child.settled" ? event.report.sources : "sources" in event ? event.sources ?? [] : []
+  );
   const vouched = sendsOf(events).filter(({ receipt }) => receipt === "person")
     .map(({ review }): Source => ({ kind: "sent", address: review.target, title: "confirmed by you" }));
   return [...new Map([...recorded, ...vouched].map((source) => [JSON.stringify(source), source])).values()];
@@ -61,4 +69,30 @@ export function workSoFar(events: readonly Stamped[]): string {
       : undefined
   );
   return texts.findLast(Boolean) ?? "";
+}
+
+export interface Terms {
+  readonly deliverables: readonly string[];
+  readonly criteria: readonly string[];
+}
+
+/** A revision keeps whichever lists it does not replace. */
+export function termsOf(events: readonly Stamped[]): Terms {
+  const stated = events.flatMap((event) =>
+    event.type === "task.requested" ? event.assignment : event.type === "task.revised" ? event : []
+  );
+  return {
+    deliverables: stated.findLast(({ deliverables }) => deliverables)?.deliverables ?? [],
+    criteria: stated.findLast(({ criteria }) => criteria)?.criteria ?? [],
+  };
+}
+
+export function reportsOf(events: readonly Stamped[]): Report[] {
+  return events.flatMap((event) => event.type === "child.settled" ? event.report : []);
+}
+
+/** The children's accepted changes to git repositories that the person has not applied. */
+export function stagedOf(events: readonly Stamped[]): FileChange[] {
+  const applied = events.findLastIndex(({ type }) => type === "change.applied");
+  return combined(reportsOf(events.slice(applied + 1)).flatMap(({ staged }) => staged));
 }

@@ -1,10 +1,12 @@
 /** Every fact that the journal can hold. Stored events are read for ever, so a shape only gains optional fields. */
 import * as z from "zod";
+import { Brief, Grant, Report } from "./brief.ts";
 import { Hold, Unit } from "./budget.ts";
 import { Ladder, ModelFailure, Reply, Usage } from "./model.ts";
 import { Result } from "./result.ts";
 import { Review, Summary } from "./review.ts";
-import { Assignment, Question, Source } from "./tool.ts";
+import { Route } from "./route.ts";
+import { Amendment, Assignment, Question, Source } from "./tool.ts";
 
 export const StoredImage = z.object({ mediaType: z.string(), blob: z.string() });
 export type StoredImage = z.infer<typeof StoredImage>;
@@ -75,7 +77,7 @@ export type Verdict = z.infer<typeof Verdict>;
 /** For the person. `section` is the part of Settings that mends it. */
 export const Notice = z.object({
   text: z.string(),
-  section: z.enum(["models", "search", "work", "permissions"]),
+  section: z.enum(["models", "search", "work", "permissions"]).optional(),
 });
 export type Notice = z.infer<typeof Notice>;
 
@@ -95,6 +97,29 @@ export const TaskOrder = z.object({
   given: z.array(z.string()),
 });
 export type TaskOrder = z.infer<typeof TaskOrder>;
+
+export const Revision = Amendment.omit({ task: true }).partial().extend({
+  said: z.array(Said),
+  /** A task that had failed goes on with the models in force now. */
+  ladder: Ladder,
+  exposed: z.boolean(),
+  /** The message that asked for it. */
+  route: Route.pick({ message: true, after: true, by: true }).optional(),
+});
+export type Revision = z.infer<typeof Revision>;
+
+export const ChildOrder = TaskOrder.omit({ assignment: true, said: true, earlier: true }).extend({
+  conversation: z.string(),
+  brief: Brief,
+  /** The task's success criteria at `revision`. */
+  criteria: z.array(z.string()),
+  revision: z.int(),
+  grant: Grant,
+  after: z.array(z.string()),
+  behind: z.array(z.string()),
+  seconds: z.number(),
+});
+export type ChildOrder = z.infer<typeof ChildOrder>;
 
 function event<Type extends string, Shape extends z.ZodRawShape>(type: Type, shape: Shape) {
   return z.object({ type: z.literal(type), ...shape });
@@ -118,6 +143,12 @@ export const Outcome = z.object({
   answered: z.literal(true).optional(),
   setup: Notice.optional(),
   task: TaskOrder.optional(),
+  route: Route.optional(),
+  children: z.array(ChildOrder).optional(),
+  /** Without a text, the child is stopped. */
+  toChild: z.object({ child: z.string(), text: z.string().optional() }).optional(),
+  /** The children's reports will be added to this result. */
+  joins: z.literal(true).optional(),
 });
 export type Outcome = z.infer<typeof Outcome>;
 
@@ -128,8 +159,20 @@ const requests = [
     ...Said.shape,
     ladder: Ladder,
     zone: z.string(),
-    ongoing: z.array(z.object({ title: z.string(), status: z.string() })),
+    ongoing: z.array(z.object({ id: z.string(), title: z.string(), status: z.string() })),
+    /** The task that the person addressed it to. It goes straight there. */
+    target: z.string().optional(),
   }),
+  /** The person corrects a route: what to take back, and where the message goes instead. */
+  event("message.rerouted", {
+    message: z.int(),
+    stop: z.array(z.string()),
+    revise: z.array(z.object({ task: z.string(), revision: Revision })),
+    task: TaskOrder.optional(),
+    route: Route.optional(),
+  }),
+  event("task.revised", Revision.shape),
+  event("change.applied", { revision: z.int() }),
   /** `typed` marks text of the person's own, as against an option that the model offered. */
   event("call.decided", {
     call: z.string(),
@@ -141,7 +184,11 @@ const requests = [
   event("budget.raised", { wait: z.string(), scope: Hold.shape.scope, unit: Unit, by: z.number() }),
   event("budget.declined", { wait: z.string() }),
   /** `draft` is what had been streamed by then. */
-  event("stop.requested", { draft: z.string().optional(), because: Notice.optional() }),
+  event("stop.requested", {
+    draft: z.string().optional(),
+    because: Notice.optional(),
+    byParent: z.literal(true).optional(),
+  }),
   event("pause.requested", {}),
   event("resume.requested", {}),
   event("retry.requested", { ladder: Ladder }),
@@ -181,6 +228,7 @@ const answers = [
   answer("tool.expired", { call: z.string() }),
   answer("tool.asked", { call: z.string(), question: Question }),
   answer("result.published", { result: Result }),
+  answer("work.verified", { report: Report }),
   answer("slot.granted", {}),
   answer("retry.due", {}),
   /** A command hit a defect, or kept killing the process. */
@@ -198,6 +246,22 @@ export const ActorEvent = z.discriminatedUnion("type", [
   event("task.requested", TaskOrder.shape),
   event("task.delivered", { task: z.string(), result: Result }),
   event("task.failed", { task: z.string(), title: z.string(), message: z.string() }),
+  event("message.routed", { route: Route }),
+  event("task.replaced", { successor: z.string() }),
+  event("predecessor.stopped", { title: z.string(), sent: z.int() }),
+  event("child.briefed", ChildOrder.shape),
+  event("child.asked", {
+    child: z.string(),
+    title: z.string(),
+    call: z.string(),
+    wait: z.string(),
+    ...Question.shape,
+  }),
+  event("child.held", { hold: Hold }),
+  event("child.settled", { report: Report }),
+  event("sibling.settled", { report: Report }),
+  /** `revision` is set when the words are a correction of the whole task. */
+  event("parent.spoke", { text: z.string(), revision: z.int().optional() }),
   event("notice.raised", Notice.shape),
   /** A call in doubt got its answer after all. */
   event("evidence.arrived", { call: z.string(), wait: z.string(), ...Outcome.shape }),

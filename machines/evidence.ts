@@ -1,4 +1,5 @@
 /** Whether a task is complete is decided here, from what its journal and the disk show, and never by the model. */
+import type { Grant, Report } from "./brief.ts";
 import type { Stamped } from "./events.ts";
 import { addressesIn } from "./addresses.ts";
 import type { Check } from "./result.ts";
@@ -19,6 +20,8 @@ export interface Send {
 
 export interface Evidence {
   readonly sends: readonly Send[];
+  /** The event that began the current revision. Sends that it dropped are not missed. */
+  readonly since: number;
   /** The named files that exist, by the name that the deliverable uses. */
   readonly files: ReadonlySet<string>;
 }
@@ -56,8 +59,10 @@ export function checkDeliverables(deliverables: readonly string[], evidence: Evi
 }
 
 /** What keeps the task from being complete. */
-export function missing(checks: readonly Check[], { sends }: Evidence, closing: string): string[] {
-  const unsent = sends.filter((send, index) => !send.receipt && !wasMadeGood(send, sends.slice(index + 1)))
+export function missing(checks: readonly Check[], { sends, since }: Evidence, closing: string): string[] {
+  const unsent = sends.filter((send, index) =>
+    send.reply > since && !send.receipt && !wasMadeGood(send, sends.slice(index + 1))
+  )
     .map((
       { review, declined },
     ) =>
@@ -66,7 +71,7 @@ export function missing(checks: readonly Check[], { sends }: Evidence, closing: 
         : `A request to ${review.target} has no receipt.`
     );
   const gaps = [...checks.filter(({ status }) => status === "missing").map(({ note }) => note), ...unsent];
-  const bareClaim = gaps.length === 0 && sends.length === 0 && CLAIM.test(closing.trim());
+  const bareClaim = gaps.length === 0 && !sends.some(({ receipt }) => receipt) && CLAIM.test(closing.trim());
   return bareClaim
     ? ["The text says that something was sent, but this task sent nothing."]
     : [...new Set(gaps)];
@@ -83,6 +88,25 @@ function wasMadeGood({ review, refused, reply }: Send, later: readonly Send[]): 
   const corrected = refused && next &&
     (next.receipt || wasMadeGood(next, later.slice(later.indexOf(next) + 1)));
   return resent || Boolean(corrected);
+}
+
+/** A part is made good by a later one of the same name, and one from before a correction is no longer needed. */
+export function missingParts(reports: readonly Report[], revision: number): string[] {
+  return reports.filter((report, index) =>
+    (report.outcome === "failed" || report.outcome === "stopped") && report.revision === revision &&
+    !reports.slice(index).some((later) => later.outcome === "done" && later.title === report.title)
+  ).map(({ title, problems }) => `“${title}” is missing. ${problems.join(" ")}`);
+}
+
+/** The files that a child must have made: those in its brief's output, and those that it says it wrote. */
+export function promisedFiles(output: string, closing: string, grant: Grant): string[] {
+  const claims = closing.split(/(?<=[.!?])\s+|\n/).flatMap((sentence) =>
+    /\b(wrote|written|saved|created|updated|produced|see)\b/i.test(sentence) &&
+      !/\b(not|no|cannot|never)\b|n['’]t\b/i.test(sentence)
+      ? filesIn(sentence)
+      : []
+  );
+  return [...new Set([...grant.paths.length > 0 ? filesIn(output) : [], ...claims])];
 }
 
 export function sendsOf(events: readonly Stamped[]): Send[] {
@@ -117,8 +141,11 @@ const FILE_NAME = new RegExp(`^[\\p{L}\\p{N}_.~/-]+\\.(${EXTENSIONS})$`, "iu");
 
 /** Words that name a file. A quoted name may hold spaces, and a product such as Node.js is not one. */
 export function namedFiles(deliverable: string): string[] {
-  if (isSend(deliverable)) return [];
-  const words = deliverable.match(/`[^`]+`|"[^"]+"|“[^”]+”|\S+/g) ?? [];
+  return isSend(deliverable) ? [] : filesIn(deliverable);
+}
+
+function filesIn(text: string): string[] {
+  const words = text.match(/`[^`]+`|"[^"]+"|“[^”]+”|\S+/g) ?? [];
   return words.map((word) => word.replace(/^[`"“'(*]+|[`"”')*.,;:]+$/g, ""))
     .filter((word) => FILE_NAME.test(word.replaceAll(" ", "_")) && !/^[A-Z]\w*\.js$/.test(word));
 }

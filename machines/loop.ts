@@ -11,13 +11,15 @@ export interface LoopOptions {
   readonly answered: string;
   /** Where to rest when a pause was asked for. */
   readonly paused?: string;
+  /** Where to wait for children. */
+  readonly joining?: string;
   /** Tries of one request on the last model of the ladder. */
   readonly tries: number;
   /** Model calls before the person is asked whether to go on. */
   readonly rounds: number;
 }
 
-export function loop({ answered, paused, tries, rounds }: LoopOptions) {
+export function loop({ answered, paused, joining, tries, rounds }: LoopOptions) {
   const pausing = paused ? [{ guard: "pauseRequested", target: paused } as const] : [];
   return agent.createStateConfig({
     initial: "deciding",
@@ -28,6 +30,7 @@ export function loop({ answered, paused, tries, rounds }: LoopOptions) {
           ...pausing,
           { guard: "callsPending", target: "acting" },
           { guard: "callsWaiting", target: "#waiting" },
+          ...joining ? [{ guard: "joining", target: joining } as const] : [],
           {
             guard: "noModel",
             target: "#failed",

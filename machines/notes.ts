@@ -1,12 +1,45 @@
 /** How events other than replies and tool results read to the model. */
-import type { EventOf, Said, Stamped } from "./events.ts";
+import type { Report } from "./brief.ts";
+import type { ChildOrder, EventOf, Revision, Said, Stamped } from "./events.ts";
 import type { Assignment } from "./tool.ts";
 
 /** The text of an event as the model gets it, and as `read_more` pages it. */
 export function noteText(event: Stamped): string | undefined {
   switch (event.type) {
     case "message.received":
-      return saidText(event);
+      return event.target
+        ? tagged("note", `The person sent this straight to task ${event.target}:\n\n${saidText(event)}`)
+        : saidText(event);
+    case "message.rerouted":
+      return tagged("note", "The person moved an earlier message to other work. Go by the list of tasks.");
+    case "task.revised":
+      return revisionText(event);
+    case "predecessor.stopped": {
+      const sent = event.sent > 0
+        ? ` It had made ${event.sent} send(s), which stand. Do not repeat them.`
+        : "";
+      return tagged(
+        "note",
+        `This task replaces "${event.title}", which has ended. Files that it wrote remain.${sent}`,
+      );
+    }
+    case "child.briefed":
+      return briefText(event);
+    case "parent.spoke":
+      return tagged("note", `From the task that briefed you. It outranks your brief:\n\n${event.text}`);
+    case "child.asked":
+      return tagged(
+        "question",
+        `Helper ${event.child} ("${event.title}") asks: ${event.question}\nAnswer with answer_child.`,
+      );
+    case "child.settled":
+    case "sibling.settled":
+      return reportText(event.report);
+    case "work.verified":
+      return tagged(
+        "note",
+        `Your work was not accepted. Mend it, then report again.\n\n${findingsText(event.report)}`,
+      );
     case "task.requested":
       return [
         ...event.earlier.length > 0 ? [tagged("earlier", event.earlier.map(saidText).join("\n\n"))] : [],
@@ -18,7 +51,7 @@ export function noteText(event: Stamped): string | undefined {
       const ending = missing.length > 0 ? `ended in part. ${missing.join(" ")}` : "is complete.";
       return tagged(
         "note",
-        `The task "${title}" ${ending} The person has been shown its result:\n\n${markdown}`,
+        `The task "${title}" (${event.task}) ${ending} The person has been shown its result:\n\n${markdown}`,
       );
     }
     case "task.failed":
@@ -37,13 +70,13 @@ export function noteText(event: Stamped): string | undefined {
 
 /** The time and the ongoing work, which go before a person's words and never into the system prompt. */
 export function surroundingsNote(
-  event: EventOf<"message.received" | "task.requested">,
+  event: EventOf<"message.received" | "task.requested" | "child.briefed">,
   tellsTime: boolean,
 ): string | undefined {
   const ongoing = event.type === "message.received" ? event.ongoing : [];
   const lines = [
     ...tellsTime ? [`It is ${clockIn(event.zone).format(event.at)} (${event.zone}).`] : [],
-    ...ongoing.map(({ title, status }) => `Task "${title}": ${status}`),
+    ...ongoing.map(({ id, title, status }) => `Task ${id} "${title}": ${status}`),
   ];
   return lines.length > 0 ? tagged("note", lines.join("\n")) : undefined;
 }
@@ -88,10 +121,73 @@ function saidText({ text, attachments }: Said): string {
   return [text, ...files].filter(Boolean).join("\n\n");
 }
 
+export function revisionText({ said, change, deliverables, criteria }: Revision): string {
+  const lead =
+    "The person changed the task. This outranks what came before. Calls that had not begun were dropped; " +
+    "what was already sent or written stands. Redo what this affects, and give the whole new result.";
+  const parts = [
+    lead,
+    ...said.map(saidText),
+    change,
+    ...lists({ Deliverables: deliverables, Criteria: criteria }),
+  ];
+  return tagged("correction", parts.filter(Boolean).join("\n\n"));
+}
+
 function assignmentText({ title, instruction, deliverables, sources, criteria }: Assignment): string {
-  const lists = Object.entries({ Deliverables: deliverables, Sources: sources, Criteria: criteria })
-    .flatMap(([heading, items]) => items?.length ? [`${heading}:\n- ${items.join("\n- ")}`] : []);
-  return [title, instruction, ...lists].join("\n\n");
+  return [title, instruction, ...lists({ Deliverables: deliverables, Sources: sources, Criteria: criteria })]
+    .join("\n\n");
+}
+
+function briefText(
+  { brief: { title, goal, context, sources, output, check }, criteria, grant }: ChildOrder,
+): string {
+  return tagged(
+    "brief",
+    [
+      title,
+      `Goal: ${goal}`,
+      `Context: ${context}`,
+      `Output: ${output}`,
+      ...lists({ Sources: sources, "The whole task must meet": criteria }),
+      grant.paths.length > 0 ? `You may write only in: ${grant.paths.join(", ")}` : "You may write no files.",
+      ...check ? [`This must exit 0: ${check}`] : [],
+    ].join("\n\n"),
+  );
+}
+
+function reportText(report: Report): string {
+  const { child, title, outcome, revision, text } = report;
+  const heading = `Helper ${child} ("${title}"): ${outcome}${
+    revision > 1 ? `, for revision ${revision} of the task` : ""
+  }.`;
+  return tagged(
+    "report",
+    [heading, findingsText(report), text && `In its own words, which are not evidence:\n${text}`].filter(
+      Boolean,
+    ).join("\n\n"),
+  );
+}
+
+function findingsText({ problems, check, sources, staged }: Report): string {
+  return [
+    ...problems,
+    ...check
+      ? [`The runtime ran \`${check.command}\`: ${check.ok ? "it passed." : `it failed.\n${check.output}`}`]
+      : [],
+    ...lists({ "On record": sources.map(({ kind, address }) => `${kind}: ${address}`) }),
+    ...lists({
+      "Changed in a git repository, for the person to apply (commands do not see this yet)": staged.map((
+        { path },
+      ) => path),
+    }),
+  ].join("\n");
+}
+
+function lists(named: Record<string, readonly string[] | undefined>): string[] {
+  return Object.entries(named).flatMap(([heading, items]) =>
+    items?.length ? [`${heading}:\n- ${items.join("\n- ")}`] : []
+  );
 }
 
 const clocks = new Map<string, Intl.DateTimeFormat>();

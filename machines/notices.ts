@@ -26,6 +26,14 @@ export const notices = {
 
   blind: "This model cannot see images, so Vak goes on without them. To use them, choose a model that can.",
 
+  staysSent: (title: string): string =>
+    `“${title}” had already sent something, or was sending it. Your change cannot take that back; Details has the receipts.`,
+
+  takesNoChanges: (title: string): string =>
+    `“${title}” was stopped, so it takes no changes. Ask for it as a new task.`,
+
+  outOfTime: (seconds: number): string => `It did not finish within its ${Math.round(seconds)} seconds.`,
+
   cutOff: "Vak stopped while this was under way, before any answer was recorded.",
 
   outOfBudget: "The task ended at its limit, before it was finished.",

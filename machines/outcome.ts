@@ -1,50 +1,34 @@
-/** An outcome is one task, from the person's request to the result that returns to its conversation. */
-import { assertEvent, assign, not, or } from "xstate";
-import { agent } from "./agent.ts";
+/** An outcome is one task, from the person's request, through every revision, to the result that it delivers. */
+import { and, not, stateIn } from "xstate";
 import { emptyContext } from "./context.ts";
-import { loop, settling } from "./loop.ts";
+import { familyActions } from "./family.ts";
+import { settling } from "./loop.ts";
+import { taskActions } from "./task-actions.ts";
+import { openStates, work } from "./work.ts";
 
-export const outcome = agent.extend({
+const task = work.extend({
   guards: {
+    childrenOpen: ({ context }) => context.parts.length > 0,
+    newsUnseen: ({ context }) => context.heard > context.seen,
+    replacesAnother: ({ context }) => context.lineage.awaits !== null,
     nothingMissing: ({ event }) => event.type === "result.published" && event.result.missing.length === 0,
+    chosenByPerson: ({ event }) => event.type === "task.revised" && event.route?.by === "person",
+    successorMayStart: ({ context: { lineage, parts, calls } }) =>
+      lineage.owes && parts.length === 0 && calls.length === 0,
   },
-  actions: {
-    accept: assign(({ context, event }) => {
-      assertEvent(event, "task.requested");
-      const { id, owner, ladder, preamble } = event;
-      return {
-        id,
-        owner,
-        ladder,
-        preamble,
-        title: event.assignment.title,
-        trust: { ...context.trust, exposed: event.exposed },
-      };
-    }),
-    requestPause: assign({ pauseRequested: true }),
-    withdrawPause: assign({ pauseRequested: false }),
-    deliver: agent.enqueueActions(({ context, event, enqueue }) => {
-      assertEvent(event, "result.published");
-      const { id, kind, revision } = event.result;
-      const delivered = { type: "task.delivered", task: context.id, result: event.result } as const;
-      enqueue.assign({ result: { id, kind, revision }, pauseRequested: false });
-      enqueue({ type: "tell", params: { to: context.owner ?? "", event: delivered } });
-    }),
-    reportStop: agent.enqueueActions(({ context: { owner, title }, event, enqueue }) => {
-      assertEvent(event, "stop.requested");
-      if (!event.because) return;
-      const notice = { ...event.because, text: `“${title}” was stopped. ${event.because.text}` };
-      enqueue({ type: "tell", params: { to: owner ?? "", event: { type: "notice.raised", ...notice } } });
-    }),
-    reportFailure: agent.enqueueActions(({ context: { id, owner, title, problem }, enqueue }) => {
-      const failed = { type: "task.failed", task: id, title, message: problem?.message ?? "" } as const;
-      enqueue({ type: "tell", params: { to: owner ?? "", event: failed } });
-    }),
-  },
-}).createMachine({
+  actions: { ...taskActions, ...familyActions },
+});
+
+/** A replacement starts only when the whole old tree has stopped, and no send of it is under way or in doubt. */
+const ended = task.createStateConfig({
+  tags: "ended",
+  always: { guard: "successorMayStart", actions: "releaseSuccessor" },
+});
+
+export const outcome = task.createMachine({
   id: "outcome",
   context: emptyContext,
-  options: { maxIterations: 20 },
+  options: { maxIterations: 30 },
   initial: "new",
   states: {
     new: {
@@ -52,46 +36,34 @@ export const outcome = agent.extend({
     },
 
     open: {
-      initial: "queued",
+      initial: "succeeding",
       states: {
-        /** The timer is due at once, and like any command of a task it waits for a free slot. */
-        queued: {
-          entry: {
-            type: "setTimer",
-            params: ({ context, event }) => ({ at: context.retry?.at ?? event.at, event: "slot.granted" }),
-          },
-          on: { "slot.granted": "working", "pause.requested": "paused" },
+        succeeding: {
+          always: { guard: not("replacesAnother"), target: "queued" },
         },
 
-        working: loop({ answered: "#concluding", paused: "#paused", tries: 14, rounds: Infinity }),
+        ...openStates({ answered: "#answered", joining: "#joining", tries: 14 }),
 
-        /** For an answer, an approval, or word on whether something went through. */
-        waiting: {
-          id: "waiting",
-          always: { guard: or(["callsPending", not("callsWaiting")]), target: "queued" },
-          on: { "pause.requested": "paused" },
+        /** Closing text counts only once every child has reported and the model has seen it. */
+        answered: {
+          id: "answered",
+          always: [
+            { guard: "newsUnseen", target: "working" },
+            { guard: "childrenOpen", target: "joining", actions: "awaitChildren" },
+            { target: "concluding" },
+          ],
         },
 
-        /** The budget is spent. Declining to raise it ends the task with what it has. */
-        held: {
-          id: "held",
-          exit: "endHold",
-          on: {
-            "budget.raised": { guard: "decidesHold", target: "queued", actions: "raiseLimit" },
-            "budget.declined": { guard: "decidesHold", target: "concluding" },
-            "budget.freed": "queued",
-            "pause.requested": "paused",
-          },
-        },
-
-        paused: {
-          id: "paused",
-          entry: ["cancel", "withdrawPause"],
-          on: { "resume.requested": "queued", "pause.requested": {} },
+        /** Until the children have settled, one of them asks, or the task is corrected. */
+        joining: {
+          id: "joining",
+          always: [{ guard: "pauseRequested", target: "paused" }, {
+            guard: not("joining"),
+            target: "queued",
+          }],
         },
 
         concluding: {
-          id: "concluding",
           entry: "gatherResult",
           on: {
             "result.published": [
@@ -103,25 +75,59 @@ export const outcome = agent.extend({
       },
 
       on: {
-        /** A step in flight finishes first. */
-        "pause.requested": { actions: "requestPause" },
-        "resume.requested": { guard: "pauseRequested", actions: "withdrawPause" },
-
+        /** A call that is running finishes first. Anything else is dropped and thought through again. */
+        "task.revised": [
+          { guard: stateIn({ open: { working: "acting" } }), actions: "revise" },
+          { target: ".succeeding", actions: ["cancel", "revise"] },
+        ],
+        "pause.requested": { actions: ["requestPause", "pauseChildren"] },
+        "resume.requested": { guard: "pauseRequested", actions: ["withdrawPause", "resumeChildren"] },
+        "child.held": { actions: "shareHold" },
+        "budget.raised": { guard: "decidesHold", actions: ["raiseLimit", "endHold", "freeChildren"] },
+        "budget.freed": { guard: not("noHold"), actions: ["endHold", "freeChildren"] },
+        "budget.declined": {
+          guard: "decidesHold",
+          target: ".concluding",
+          actions: ["dropWork", "stopChildren"],
+        },
+        "predecessor.stopped": { actions: "takeOver" },
+        "task.replaced": { target: "stopped", actions: "nameSuccessor" },
         "stop.requested": { target: "stopped", actions: "reportStop" },
         "work.parked": { target: "failed", actions: "park" },
       },
     },
 
-    complete: { id: "complete", tags: "ended" },
-    partial: { id: "partial", tags: "ended" },
-    stopped: { tags: "ended", entry: "dropWork" },
+    complete: { id: "complete", ...ended },
+    partial: { id: "partial", ...ended },
+
     failed: {
       id: "failed",
-      tags: "ended",
+      ...ended,
       entry: ["dropWork", "reportFailure"],
-      on: { "retry.requested": { target: "open", actions: "startAfresh" } },
+      on: {
+        "retry.requested": { target: "open", actions: ["startAfresh", "freeChildren"] },
+        "stop.requested": { guard: "childrenOpen", target: "stopped" },
+        "task.replaced": { target: "stopped", actions: "nameSuccessor" },
+      },
+    },
+
+    stopped: {
+      ...ended,
+      entry: ["dropWork", "stopChildren"],
+      on: { "task.revised": { guard: "chosenByPerson", actions: "refuseRevision" } },
     },
   },
 
-  on: settling,
+  on: {
+    ...settling,
+    "task.revised": {
+      guard: and([not(stateIn("stopped")), not(stateIn("new"))]),
+      target: ".open",
+      actions: "revise",
+    },
+    "task.replaced": { actions: "nameSuccessor" },
+    "change.applied": { actions: "markApplied" },
+    "child.settled": { actions: "takeReport" },
+    "child.asked": { actions: "takeQuestion" },
+  },
 });

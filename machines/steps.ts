@@ -22,6 +22,13 @@ export function stepsOf(events: readonly Stamped[]): Step[] {
 
 const PLAIN: Partial<Record<Stamped["type"], string>> = {
   "task.requested": "Accepted",
+  "child.briefed": "Briefed",
+  "task.revised": "You changed the task",
+  "task.replaced": "Another task took its place",
+  "predecessor.stopped": "The task that it replaces had stopped",
+  "change.applied": "You applied the change",
+  "parent.spoke": "Heard from the task",
+  "message.rerouted": "You moved a message",
   "message.received": "You wrote",
   "context.compacted": "Condensed earlier work to make room",
   "budget.spent": "Held at a limit",
@@ -34,7 +41,7 @@ const PLAIN: Partial<Record<Stamped["type"], string>> = {
 };
 
 const DECIDED: Record<Verdict, string> = {
-  answered: "You answered",
+  answered: "The answer came",
   approved: "You approved",
   always: "You approved, and gave a standing permission",
   denied: "You declined",
@@ -55,7 +62,21 @@ function stepOf(event: Stamped, activity: string): Omit<Step, "at"> | undefined 
       return { text, note: event.failed ? event.text.slice(0, 400) : notes?.join(""), failed: event.failed };
     }
     case "tool.asked":
-      return { text: "Asked you", note: event.question.question };
+      return { text: "Asked a question", note: event.question.question };
+    case "child.asked":
+      return { text: `“${event.title}” asked`, note: event.question };
+    case "child.settled":
+    case "work.verified": {
+      const { title, outcome, problems, check } = event.report;
+      const text = event.type === "work.verified"
+        ? "Vak checked the work"
+        : `“${title}” ${outcome === "done" ? "was accepted" : "ended"}`;
+      return {
+        text,
+        note: problems.join(" ") || (check && `${check.command} passed.`),
+        failed: outcome === "failed",
+      };
+    }
     case "tool.unsure":
       return { text: `${activity}: not known to have gone through`, note: event.cause };
     case "tool.deferred":

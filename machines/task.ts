@@ -1,8 +1,9 @@
 /** A task as people and programs see it, projected from its chart. */
 import * as z from "zod";
-import { TimedAmount } from "./budget.ts";
+import { sumOf, TimedAmount } from "./budget.ts";
 import type { Snapshot } from "./charts.ts";
-import { Problem } from "./context.ts";
+import { AgentContext, isChild, Problem } from "./context.ts";
+import { waitsForPerson } from "./decision.ts";
 
 export const TaskState = z.enum([
   "queued",
@@ -38,7 +39,11 @@ const TaskFields = z.object({
   revision: z.int(),
   pauseRequested: z.boolean(),
   ...Progress.shape,
-  resultId: z.string().nullable(),
+  waitingFor: z.enum(["person", "helpers", "parent", "sibling", "predecessor", "slot"]).nullable(),
+  result: AgentContext.shape.result,
+  replaces: z.string().nullable(),
+  replacedBy: z.string().nullable(),
+  after: z.array(z.string()).describe("For a child, the siblings that it still waits for"),
   updatedAt: z.iso.datetime(),
 });
 
@@ -47,20 +52,41 @@ export interface Task extends z.infer<typeof TaskFields> {
 }
 export const Task: z.ZodType<Task> = TaskFields.extend({ children: z.array(z.lazy(() => Task)) });
 
-export function taskOf({ snapshot, updatedAt }: { snapshot: Snapshot; updatedAt: number }): Task {
-  const { id, owner, title, revision, pauseRequested, result } = snapshot.context;
+interface Stored {
+  readonly snapshot: Snapshot;
+  readonly updatedAt: number;
+}
+
+/** A task's spend is its whole tree's, and it waits for the person if any part of it does. */
+export function taskOf({ snapshot, updatedAt }: Stored, family: readonly Stored[] = []): Task {
+  const { id, conversation, title, revision, pauseRequested, result, lineage, after, behind } =
+    snapshot.context;
+  const children = family.map((child) => taskOf(child));
+  const own = progressOf(snapshot);
+  const waitingFor = waitOf(snapshot, children);
+  const isStill = ["paused", "blocked", "succeeding"].some((state) => snapshot.matches(`open.${state}`));
+  const stillPausing = !isStill || children.some((child) => child.pauseRequested);
   return {
     id,
-    conversationId: owner ?? "",
+    conversationId: conversation,
     title,
-    state: stateOf(snapshot),
+    state: pauseRequested && !stillPausing ? "paused" : stateOf(snapshot, waitingFor),
     revision,
-    pauseRequested,
-    ...progressOf(snapshot),
-    resultId: result?.id ?? null,
-    updatedAt: new Date(updatedAt).toISOString(),
-    children: [],
+    pauseRequested: pauseRequested && stillPausing && !snapshot.hasTag("ended"),
+    ...own,
+    spend: children.reduce((sum, { spend }) => together(sum, spend), own.spend),
+    waitingFor,
+    result,
+    replaces: lineage.replaces,
+    replacedBy: lineage.successor,
+    after: [...after, ...behind],
+    updatedAt: new Date(Math.max(updatedAt, ...family.map((child) => child.updatedAt))).toISOString(),
+    children,
   };
+}
+
+function together(a: Progress["spend"], b: Progress["spend"]): Progress["spend"] {
+  return { ...sumOf([a, b]), estimated: a.estimated || b.estimated, overrun: a.overrun + b.overrun };
 }
 
 export function progressOf(snapshot: Snapshot): Progress {
@@ -68,7 +94,11 @@ export function progressOf(snapshot: Snapshot): Progress {
   const within = (state: string): boolean =>
     snapshot.matches(`replying.${state}`) || snapshot.matches(`open.working.${state}`);
   return {
-    activity: within("compacting") ? "Condensing earlier work" : activity,
+    activity: within("compacting")
+      ? "Condensing earlier work"
+      : snapshot.matches("open.verifying")
+      ? "Checking its work"
+      : activity,
     attempt,
     retry: retry && within("retrying") ? { at: new Date(retry.at).toISOString(), cause: retry.cause } : null,
     problem,
@@ -88,24 +118,53 @@ const STATE_WORDS: Record<TaskState, string> = {
   stopped: "Stopped",
 };
 
-export function stateInWords(task: Task): string {
-  return task.pauseRequested ? "Pause requested" : STATE_WORDS[task.state];
+const WAIT_WORDS: Partial<Record<NonNullable<Task["waitingFor"]>, string>> = {
+  helpers: "Waiting for helpers",
+  parent: "Waiting for Vak",
+  sibling: "Waiting for another helper",
+  predecessor: "Waiting for the task it replaces to stop",
+};
+
+export function stateInWords({ pauseRequested, state, waitingFor, replacedBy }: Task): string {
+  if (pauseRequested) return "Pause requested";
+  if (state === "stopped" && replacedBy) return "Replaced";
+  return (state !== "paused" && waitingFor && WAIT_WORDS[waitingFor]) || STATE_WORDS[state];
 }
 
 /** One line for a terminal or a model: the state, and what lies behind it. */
 export function statusLine(task: Task): string {
-  const detail = task.problem?.message ?? task.retry?.cause ??
-    (task.state === "working" ? task.activity : "");
-  const attempt = task.state === "working" && task.attempt > 1 ? `attempt ${task.attempt}` : "";
-  return [stateInWords(task), attempt, detail].filter(Boolean).join(" · ");
+  const isActive = task.state === "working" && !task.waitingFor;
+  const settled = task.children.filter(hasEnded).length;
+  const helpers = task.waitingFor === "helpers" ? `${settled} of ${task.children.length} done` : "";
+  const detail = task.problem?.message ?? task.retry?.cause ?? (isActive ? task.activity : helpers);
+  return [stateInWords(task), isActive && task.attempt > 1 ? `attempt ${task.attempt}` : "", detail].filter(
+    Boolean,
+  ).join(" · ");
 }
 
 export function hasEnded({ state }: Task): boolean {
   return ["complete", "partial", "failed", "stopped"].includes(state);
 }
 
-function stateOf(snapshot: Snapshot): TaskState {
-  if (snapshot.matches("open.held")) return "waiting";
-  const states = TaskState.options;
-  return states.find((state) => snapshot.matches(state) || snapshot.matches(`open.${state}`)) ?? "working";
+function waitOf(snapshot: Snapshot, children: readonly Task[]): Task["waitingFor"] {
+  const within = (...states: string[]): boolean => states.some((state) => snapshot.matches(`open.${state}`));
+  if (within("waiting", "held")) {
+    return waitsForPerson(snapshot.context) || !isChild(snapshot.context) ? "person" : "parent";
+  }
+  if (within("joining")) {
+    return snapshot.context.hold || children.some(({ state }) => state === "waiting") ? "person" : "helpers";
+  }
+  return within("blocked")
+    ? "sibling"
+    : within("succeeding")
+    ? "predecessor"
+    : within("queued")
+    ? "slot"
+    : null;
+}
+
+function stateOf(snapshot: Snapshot, waitingFor: Task["waitingFor"]): TaskState {
+  if (waitingFor === "person") return "waiting";
+  if (waitingFor === "slot" || waitingFor === "sibling" || waitingFor === "predecessor") return "queued";
+  return TaskState.options.find((state) => snapshot.matches(state)) ?? "working";
 }

@@ -2,10 +2,11 @@
 import * as z from "zod";
 import type { Snapshot } from "./charts.ts";
 import { Decision } from "./decision.ts";
-import { Notice, type Stamped } from "./events.ts";
+import { Notice, type Said, type Stamped } from "./events.ts";
 import { partId } from "./ids.ts";
 import { textOf } from "./model.ts";
 import { Result } from "./result.ts";
+import { Route } from "./route.ts";
 import { Progress, progressOf, Task } from "./task.ts";
 
 export const Message = z.object({
@@ -18,6 +19,7 @@ export const Message = z.object({
   incomplete: z.literal(true).optional().describe("The text was stopped, or cut off by the model's limit"),
   attachments: z.array(z.object({ id: z.string(), name: z.string() })).optional(),
   taskId: z.string().optional(),
+  routes: z.array(Route).optional().describe("Where a person's message went, and who decided"),
   section: Notice.shape.section.optional().describe("The part of Settings that a notice points to"),
   result: Result.omit({ markdown: true }).optional(),
 });
@@ -53,6 +55,8 @@ export type ConversationSnapshot = z.infer<typeof ConversationSnapshot>;
 /** Some or all of a conversation's items, with the state that they lead up to. */
 export interface ConversationView extends ConversationSnapshot {
   readonly items: readonly Item[];
+  /** By order number, the routes of earlier messages that have changed. */
+  readonly rerouted: readonly { readonly message: number; readonly routes: Route[] }[];
   /** The order number that the page before this one ends with. */
   readonly earlier: number | undefined;
 }
@@ -60,6 +64,8 @@ export interface ConversationView extends ConversationSnapshot {
 /** The only events that can become items. */
 export const TIMELINE_EVENTS = [
   "message.received",
+  "message.routed",
+  "message.rerouted",
   "model.replied",
   "tool.finished",
   "stop.requested",
@@ -83,6 +89,7 @@ export function itemOf(conversation: string, event: Stamped): Item | undefined {
     case "stop.requested":
       return event.draft ? { ...from, kind: "message", text: event.draft, incomplete: true } : undefined;
     case "tool.finished":
+    case "message.rerouted":
       return event.task && { ...place, kind: "task", taskId: event.task.id };
     case "task.delivered": {
       const { markdown, ...result } = event.result;
@@ -136,4 +143,12 @@ export function messagesOf(
     at,
   } as const;
   return [...messages, { ...notice, text: problem.message }];
+}
+
+const TITLE_LENGTH = 60;
+
+export function titleOf({ text, attachments }: Said): string {
+  const line = text.trim().slice(0, 4 * TITLE_LENGTH).replace(/\s+/g, " ") || (attachments[0]?.name ?? "");
+  if (line.length <= TITLE_LENGTH) return line;
+  return `${line.slice(0, TITLE_LENGTH).replace(/\s\S{0,15}$/, "").toWellFormed()}…`;
 }

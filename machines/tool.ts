@@ -25,8 +25,17 @@ export const Assignment = z.object({
   deliverables: lines.describe('Only if asked for: paths of new files, or "Send: " and an address'),
   sources: lines.describe("Files or addresses to use"),
   criteria: lines.describe("Constraints the result must meet"),
+  replaces: z.string().optional().describe("The id of a task to stop and take the place of"),
 });
 export type Assignment = z.infer<typeof Assignment>;
+
+export const Amendment = z.object({
+  task: z.string(),
+  change: z.string().trim().min(1).describe("What is now different"),
+  deliverables: lines.describe("The whole new list, if it changes"),
+  criteria: lines.describe("The whole new list, if it changes"),
+});
+export type Amendment = z.infer<typeof Amendment>;
 
 export const SearchSettings = z.object({
   /** `keyless` tries several public services in turn. */

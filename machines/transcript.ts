@@ -15,6 +15,7 @@ export type Entry = NoteEntry | ReplyEntry | ResultEntry;
 export interface NoteEntry extends Note {
   readonly role: "user";
   readonly tokens: number;
+  readonly fromChild?: true;
 }
 
 export interface ReplyEntry {
@@ -38,6 +39,8 @@ export interface ResultEntry {
   readonly standing?: true;
   /** The doubt that late evidence may still settle. */
   readonly doubt?: string;
+  /** What the children said while it waited. Each is cut, and paged, by itself. */
+  readonly reports?: readonly NoteEntry[];
 }
 
 export interface Transcript {
@@ -48,6 +51,8 @@ export interface Transcript {
   held: NoteEntry[];
   /** The provider's count for the first `entries` of `settled`, with the system prompt and tools. */
   measured: { readonly entries: number; readonly tokens: number } | undefined;
+  /** The call that waits for the children, whose reports become part of its result. */
+  joining: string | undefined;
   /** When the model was last told the time. */
   clock: number;
 }
@@ -55,7 +60,7 @@ export interface Transcript {
 const CLOCK_INTERVAL_MS = 10 * 60_000;
 
 export function emptyTranscript(seq: number): Transcript {
-  return { seq, settled: [], held: [], measured: undefined, clock: -Infinity };
+  return { seq, settled: [], held: [], measured: undefined, joining: undefined, clock: -Infinity };
 }
 
 export function extend(transcript: Transcript, event: Stamped): void {
@@ -65,8 +70,11 @@ export function extend(transcript: Transcript, event: Stamped): void {
       return addReply(transcript, event);
     case "tool.finished": {
       const { text, whole, failed = false, image } = event;
+      if (event.joins) transcript.joining = event.call;
       return addResult(transcript, event, { text, whole, failed, images: image && [image] });
     }
+    case "slot.granted":
+      return join(transcript);
     case "tool.unsure":
       return addResult(transcript, event, { text: UNKNOWN_EFFECT, failed: true, doubt: event.wait });
     case "evidence.arrived": {
@@ -105,6 +113,7 @@ function addReply(
   { reply, usage, seen, seq, truncated }: EventOf<"model.replied">,
 ): void {
   const { settled, held } = transcript;
+  transcript.joining = undefined;
   settled.push(...held.filter((note) => note.seq <= seen));
   transcript.held = held.filter((note) => note.seq > seen);
   if (!usage.estimated && !truncated) transcript.measured = { entries: settled.length, tokens: usage.input };
@@ -136,26 +145,39 @@ function addResult(
   transcript.settled[transcript.settled.lastIndexOf(open)] = entry;
 }
 
+function join(transcript: Transcript): void {
+  const open = transcript.joining === undefined ? undefined : findCall(transcript, transcript.joining);
+  if (!open) return;
+  const reports = [...open.reports ?? [], ...transcript.held.filter(({ fromChild }) => fromChild)];
+  const tokens = reports.reduce((sum, report) => sum + report.tokens, estimateTokens(open.text));
+  transcript.settled[transcript.settled.lastIndexOf(open)] = { ...open, reports, tokens };
+  transcript.held = transcript.held.filter(({ fromChild }) => !fromChild);
+}
+
 function addNote(transcript: Transcript, event: Stamped): void {
   const text = noteText(event);
   if (text === undefined) return;
-  const { seq } = event;
-  if (event.type !== "message.received" && event.type !== "task.requested") {
-    transcript.held.push(noteEntry({ seq, text }));
-    return;
+  const { seq, type } = event;
+  const isOrder = type === "task.requested" || type === "child.briefed";
+  const standing = isOrder || type === "task.revised" || type === "parent.spoke" ? "standing" : undefined;
+
+  if (isOrder || (type === "message.received" && !event.target)) {
+    const tellsTime = event.at - transcript.clock >= CLOCK_INTERVAL_MS;
+    if (tellsTime) transcript.clock = event.at;
+    const surroundings = surroundingsNote(event, tellsTime);
+    if (surroundings) transcript.held.push(noteEntry({ seq, text: surroundings, keep: standing }));
   }
 
-  const isTask = event.type === "task.requested";
-  const tellsTime = event.at - transcript.clock >= CLOCK_INTERVAL_MS;
-  if (tellsTime) transcript.clock = event.at;
-  const surroundings = surroundingsNote(event, tellsTime);
-  if (surroundings) {
-    transcript.held.push(noteEntry({ seq, text: surroundings, keep: isTask ? "standing" : undefined }));
-  }
-
-  const attachments = isTask
-    ? [...event.earlier, ...event.said].flatMap((said) => said.attachments)
-    : event.attachments;
-  const images = attachments.flatMap((attachment) => attachment.image ?? []);
-  transcript.held.push(noteEntry({ seq, text, images, keep: isTask ? "standing" : "said" }));
+  const said = type === "message.received"
+    ? [event]
+    : type === "task.requested"
+    ? [...event.earlier, ...event.said]
+    : type === "task.revised"
+    ? event.said
+    : [];
+  const images = said.flatMap(({ attachments }) => attachments.flatMap(({ image }) => image ?? []));
+  const note = noteEntry({ seq, text, images, keep: type === "message.received" ? "said" : standing });
+  transcript.held.push(
+    type === "child.settled" || type === "child.asked" ? { ...note, fromChild: true } : note,
+  );
 }

@@ -96,7 +96,12 @@ function append(messages: ModelMessage<StoredImage>[], entry: Entry, limit: numb
 }
 
 /** The text itself, or as much as `limit` allows and the way to the rest. */
-export function excerpt({ text, tokens, whole, seq }: NoteEntry | ResultEntry, limit: number): string {
+export function excerpt(entry: NoteEntry | ResultEntry, limit: number): string {
+  const { text, tokens, whole, seq } = entry;
+  if (entry.role === "tool" && entry.reports) {
+    const share = tokens <= limit ? limit : Math.max(limit / entry.reports.length, 2 * POINTER_TOKENS);
+    return [text, ...entry.reports.map((report) => excerpt(report, share))].join("\n\n");
+  }
   if (tokens <= limit && !whole) return text;
   const shown = tokens <= limit ? text : leading(text, limit - POINTER_TOKENS);
   const { from, length } = whole ?? { from: 0, length: text.length };

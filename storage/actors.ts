@@ -32,13 +32,34 @@ export function findActor({ id, access: { person, workspace } }: Address): Write
 }
 
 /** Oldest first. */
-export function ownedActors({ id, access: { person, workspace } }: Address): Read<Actor[]> {
+export function ownedActors({ id, access }: Address, only?: "open"): Read<Actor[]> {
+  return ownedByAny([id], access, only);
+}
+
+export function ownedByAny(
+  owners: readonly string[],
+  { person, workspace }: Access,
+  only?: "open",
+): Read<Actor[]> {
+  if (owners.length === 0) return Effect.succeed([]);
   return readable(
     read<ActorRow>((sql) =>
-      sql`SELECT * FROM actors WHERE owner_id = ${id} AND person_id = ${person}
-      AND workspace_id = ${workspace} ORDER BY created_at`
+      sql`SELECT * FROM actors WHERE ${
+        sql.in("owner_id", owners)
+      } AND person_id = ${person} AND workspace_id = ${workspace}
+      ${only ? sql`AND ended_at IS NULL` : sql``} ORDER BY created_at, id`
     ),
   );
+}
+
+/** Of an owner's actors, the ones that ended last. */
+export function lastEnded({ id, access: { person, workspace } }: Address, limit: number): Read<Actor[]> {
+  return readable(read<ActorRow>((sql) =>
+    sql`SELECT * FROM actors WHERE id IN (
+      SELECT id FROM actors WHERE owner_id = ${id} AND person_id = ${person} AND workspace_id = ${workspace}
+      ORDER BY created_at DESC LIMIT ${10 * limit}
+    ) AND ended_at IS NOT NULL ORDER BY ended_at DESC LIMIT ${limit}`
+  ));
 }
 
 /** Actors that still wait for something, newest first. */

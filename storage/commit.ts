@@ -75,7 +75,9 @@ function actorRow({ id, access, kind, owner, createdAt, seq, updatedAt, commands
   return [
     ...[id, access.person, access.workspace, kind, owner, createdAt, SNAPSHOT_VERSION, seq, updatedAt],
     commands.length > 0 ? Math.min(...commands.map((pending) => pending.dueAt)) : null,
-    snapshot.hasTag("ended") && snapshot.context.calls.length === 0 ? updatedAt : null,
+    snapshot.hasTag("ended") && snapshot.context.calls.length + snapshot.context.parts.length === 0
+      ? updatedAt
+      : null,
     JSON.stringify(commands),
     JSON.stringify(storedForm(snapshot)),
   ];

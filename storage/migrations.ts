@@ -34,7 +34,7 @@ export const migrations: readonly (readonly string[])[] = [
       version INTEGER NOT NULL, seq INTEGER NOT NULL, created_at BIGINT NOT NULL, updated_at BIGINT NOT NULL,
       wake_at BIGINT, ended_at BIGINT, commands TEXT NOT NULL, snapshot TEXT NOT NULL
     )`,
-    `CREATE INDEX actors_by_owner ON actors (owner_id, person_id, workspace_id, created_at) WHERE owner_id IS NOT NULL`,
+    `CREATE INDEX actors_by_owner ON actors (owner_id, person_id, workspace_id, created_at, id) WHERE owner_id IS NOT NULL`,
     `CREATE INDEX actors_by_wake ON actors (wake_at) WHERE wake_at IS NOT NULL`,
     `CREATE INDEX actors_by_end ON actors (person_id, workspace_id, kind, ended_at, id)`,
     `CREATE TABLE events (

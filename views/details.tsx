@@ -40,7 +40,7 @@ function Sections({ details }: { details: Details }): VNode {
   return (
     <>
       {task && (
-        <TaskRow task={task} href={`/conversations/${task.conversationId}#${task.resultId ?? task.id}`} />
+        <TaskRow task={task} href={`/conversations/${task.conversationId}#${task.result?.id ?? task.id}`} />
       )}
       {task?.problem && <Feedback>{task.problem.message}</Feedback>}
       <Decisions decisions={decisions} />

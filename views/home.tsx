@@ -53,7 +53,7 @@ function Sections({ overview: { decisions, tasks, conversations } }: { overview:
   if (conversations.length === 0) return <Examples />;
   const ongoing = tasks.filter((task) => !hasEnded(task));
   const ended = tasks.filter((task) => hasEnded(task) && task.state !== "stopped");
-  const place = (task: Task): string => `/conversations/${task.conversationId}#${task.resultId ?? task.id}`;
+  const place = (task: Task): string => `/conversations/${task.conversationId}#${task.result?.id ?? task.id}`;
   return (
     <>
       {decisions.length > 0 && (

@@ -34,7 +34,7 @@ export const callModel: (actor: Actor) => Effect.Effect<Answer, never, Services 
       });
 
       const calls = yield* planCalls(actor, callsOf(reply), transcript);
-      if (calls.length === 0 && !textOf(reply) && !justStartedTask(fitted.messages)) {
+      if (calls.length === 0 && !textOf(reply) && !justRouted(fitted.messages)) {
         return emptyAnswer(rung, usage);
       }
       return {
@@ -50,9 +50,10 @@ export const callModel: (actor: Actor) => Effect.Effect<Answer, never, Services 
   );
 
 /** The task's row says enough, so the model may have nothing to add. */
-function justStartedTask(messages: readonly ModelMessage<unknown>[]): boolean {
+function justRouted(messages: readonly ModelMessage<unknown>[]): boolean {
   const last = messages.at(-1);
-  return last?.role === "tool" && last.name === "start_task" && !last.failed;
+  return last?.role === "tool" && ["start_task", "revise_task", "stop_task"].includes(last.name) &&
+    !last.failed;
 }
 
 /** Estimates are rough, so only a large gap counts. */

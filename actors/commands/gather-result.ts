@@ -1,65 +1,87 @@
-/** Makes a task's result from its closing text, and judges it by its journal and the disk. */
-import { statSync } from "node:fs";
-import { basename } from "node:path";
+/** Makes a task's result from its closing text, and judges it by its journal, its children's reports and the disk. */
 import { Effect } from "effect";
-import type { SqlClient } from "effect/sql/SqlClient";
-import { onDisk } from "../../connectors/tools/workspace.ts";
-import type { Actor } from "../../machines/actor.ts";
-import { sourcesOf, workSoFar } from "../../machines/details.ts";
+import type { Access, Actor } from "../../machines/actor.ts";
+import type { FileChange } from "../../machines/brief.ts";
+import { reportsOf, sourcesOf, stagedOf, termsOf, workSoFar } from "../../machines/details.ts";
 import type { Answer } from "../../machines/events.ts";
-import { checkDeliverables, missing, namedFiles, sendsOf } from "../../machines/evidence.ts";
+import { checkDeliverables, missing, missingParts, namedFiles, sendsOf } from "../../machines/evidence.ts";
 import { partId } from "../../machines/ids.ts";
 import { textOf } from "../../machines/model.ts";
 import { notices } from "../../machines/notices.ts";
-import { Home } from "../../storage/home.ts";
+import { readBlob } from "../../storage/blobs.ts";
 import { readEvents } from "../../storage/journal.ts";
+import type { Services } from "../services.ts";
+import { discardDrafts, toolContextOf } from "../tool-context.ts";
+import { absentFiles } from "./named-files.ts";
 
 export const gatherResult = Effect.fnUntraced(
-  function* (task: Actor): Effect.fn.Return<Answer, never, SqlClient | Home> {
+  function* (task: Actor): Effect.fn.Return<Answer, never, Services> {
+    const { title, revision: taskRevision, result: earlier, children } = task.snapshot.context;
     const events = yield* readEvents(task);
-    const deliverables = events.find((event) => event.type === "task.requested")?.assignment.deliverables ??
-      [];
+    const since = events.findLast(({ type }) => type === "task.revised")?.seq ?? 0;
     const ending = events.findLast((event) =>
       event.type === "model.replied" || event.type === "budget.declined"
     );
     const closing = ending?.type === "model.replied" ? ending.reply : undefined;
     const markdown = closing ? textOf(closing) : workSoFar(events) || "No answer had been written yet.";
 
-    const sources = sourcesOf(events);
-    const written = sources.filter(({ kind }) => kind === "written").map(({ address }) => address);
-    const files = yield* Effect.filter(deliverables.flatMap(namedFiles), (name) => exists(name, written));
-    const evidence = { sends: sendsOf(events), files: new Set(files) };
+    const [{ deliverables }, sources, reports, staged] = [
+      termsOf(events),
+      sourcesOf(events),
+      reportsOf(events),
+      stagedOf(events),
+    ];
+    const written = [
+      ...sources.filter(({ kind }) => kind === "written").map(({ address }) => address),
+      ...staged.map(({ path }) => path),
+    ];
+    const named = deliverables.flatMap(namedFiles);
+    const absent = named.length > 0 ? yield* absentFiles(yield* toolContextOf(task), named, written) : [];
+    const evidence = { since, sends: sendsOf(events), files: new Set(named).difference(new Set(absent)) };
     const checks = checkDeliverables(deliverables, evidence);
     const unfinished = !closing ? [notices.outOfBudget] : closing.cut ? [notices.cut] : [];
+    if (children > 0) yield* discardDrafts(task.id);
 
-    const { title, revision } = task.snapshot.context;
-    const gaps = [...unfinished, ...missing(checks, evidence, markdown)];
     return {
       type: "result.published",
       result: {
         id: partId(task.id, "r1"),
-        kind: "document",
-        revision,
+        kind: staged.length > 0 ? "change" : "document",
+        revision: (earlier?.revision ?? 0) + 1,
+        taskRevision,
         title,
         markdown,
         sources,
         checks,
-        missing: gaps,
+        parts: reports.map(({ text: _text, sources: _sources, staged: _staged, ...part }) => part),
+        change: staged.length > 0 ? { files: staged, diff: yield* diffOf(task.access, staged) } : undefined,
+        missing: [
+          ...unfinished,
+          ...missingParts(reports, taskRevision),
+          ...missing(checks, evidence, markdown),
+        ],
       },
     };
   },
 );
 
-/** A bare name also counts in whichever folder the task wrote it. */
-const exists = Effect.fnUntraced(function* (name: string, written: readonly string[]) {
-  const { files } = yield* Home;
-  for (const path of [name, ...written.filter((path) => basename(path) === name)]) {
-    const isFile = onDisk(
-      files,
-      path,
-      ({ real }) => Promise.resolve(statSync(real, { throwIfNoEntry: false })?.isFile()),
+/** Lines that may differ in one file before its diff is given up, which bounds the time that it takes. */
+const LONGEST_EDIT = 3000;
+
+const diffOf = Effect.fnUntraced(function* (access: Access, changes: readonly FileChange[]) {
+  const { createTwoFilesPatch, FILE_HEADERS_ONLY } = yield* Effect.promise(() => import("diff"));
+  const patches = [];
+  for (const { path, before, after } of changes) {
+    const [old = "", now = ""] = yield* Effect.forEach(
+      [before, after],
+      (blob) => blob ? Effect.map(readBlob(access, blob), String) : Effect.succeed(""),
     );
-    if (yield* Effect.orElseSucceed(isFile, () => false)) return true;
+    const names = [before ? `a/${path}` : "/dev/null", after ? `b/${path}` : "/dev/null"] as const;
+    const options = { context: 3, maxEditLength: LONGEST_EDIT, headerOptions: FILE_HEADERS_ONLY };
+    const patch = /[\0\uFFFD]/.test(old + now)
+      ? undefined
+      : createTwoFilesPatch(...names, old, now, undefined, undefined, options);
+    patches.push(patch ?? `Files ${names.join(" and ")} differ, and are too long to compare or not text.\n`);
   }
-  return false;
+  return patches.join("");
 });

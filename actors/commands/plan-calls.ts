@@ -5,7 +5,13 @@ import { Effect, Result } from "effect";
 import type { SqlClient } from "effect/sql/SqlClient";
 import { Toolbox } from "../../connectors/tools/registry.ts";
 import type { Actor } from "../../machines/actor.ts";
-import { ADDRESS_EVENTS, LINKS_UNASKED, provenance, readingProposal } from "../../machines/addresses.ts";
+import {
+  ADDRESS_EVENTS,
+  addressesIn,
+  LINKS_UNASKED,
+  provenance,
+  readingProposal,
+} from "../../machines/addresses.ts";
 import type { PlannedCall } from "../../machines/events.ts";
 import { sendsOf } from "../../machines/evidence.ts";
 import type { CallBlock } from "../../machines/model.ts";
@@ -37,7 +43,9 @@ export const planCalls = Effect.fnUntraced(
       const address = URL.parse(tool.reads?.(args) ?? "");
       const asked = address
         ? yield* leakRule(actor, address, plan)
-        : tool.review && (yield* tool.review(args));
+        : actor.kind !== "child" && tool.review
+        ? yield* tool.review(args)
+        : undefined;
       const gate = asked === "found"
         ? { found: true } as const
         : asked && (yield* gateOf(actor, asked, [tool.name, args], plan));
@@ -69,7 +77,19 @@ function repeats(
     undefined;
 }
 
-export function addressProvenance(actor: Actor, address: URL): Read<ReturnType<typeof provenance>> {
+const ADDRESSES_CARRIED = 50;
+
+/** New work may open unasked what its maker could have, and nothing more. */
+export function addressesToCarry(maker: Actor, texts: readonly string[]): Read<string[]> {
+  const named = addressesIn(texts.join("\n")).slice(0, ADDRESSES_CARRIED);
+  const isClear = (address: URL): Read<boolean> =>
+    maker.snapshot.context.trust.exposed
+      ? Effect.map(addressProvenance(maker, address), (source) => source !== "composed")
+      : Effect.succeed(true);
+  return Effect.map(Effect.filter(named, isClear), (clear) => clear.map(({ href }) => href));
+}
+
+function addressProvenance(actor: Actor, address: URL): Read<ReturnType<typeof provenance>> {
   // A person may type a host in capitals or in its own script, so only tool results are filtered by it.
   return Effect.map(
     Effect.all([
@@ -108,7 +128,12 @@ const gateOf = Effect.fnUntraced(function* (
   const gate = { review, sends: sends || undefined };
   // Not even a standing permission lets the same thing go out twice unasked.
   const earlier = sends ? sendsOf(yield* readEvents(actor, { types: SEND_EVENTS })) : [];
-  if (earlier.some((send) => send.review.hash === review.hash && (send.receipt || send.doubted))) {
+  if (
+    earlier.some((send) =>
+      send.review.target === review.target && send.review.content === review.content &&
+      send.review.scope.key === scope.key && (send.receipt || send.doubted)
+    )
+  ) {
     return {
       ...gate,
       review: {

@@ -2,6 +2,7 @@
  * Acts: runs one of the model's calls, under the authority in force now, and turns what comes of it into an event.
  * A call whose effect may already have happened is never run again here.
  */
+import { resolve } from "node:path";
 import { Clock, Effect, Fiber, Option, type Scope } from "effect";
 import { Toolbox } from "../../connectors/tools/registry.ts";
 import {
@@ -17,20 +18,19 @@ import type { OpenCall } from "../../machines/context.ts";
 import type { Answer, Outcome } from "../../machines/events.ts";
 import { notices } from "../../machines/notices.ts";
 import { leading } from "../../machines/tokens.ts";
-import { searchKeyName } from "../../machines/settings.ts";
 import { findCall } from "../../machines/transcript.ts";
-import { Home } from "../../storage/home.ts";
+import { findActor } from "../../storage/actors.ts";
 import { readPermissions } from "../../storage/permissions.ts";
-import { historyOf } from "../file-history.ts";
+import { Claims } from "../claims.ts";
 import { doubtKey } from "../launcher.ts";
-import { profileOf } from "../preferences.ts";
 import type { Services } from "../services.ts";
+import { toolContextOf } from "../tool-context.ts";
 import { Transcripts } from "../transcripts.ts";
 import { untilSaved } from "../until-saved.ts";
 import { Writer } from "../writer.ts";
-import { keepContent, readOn } from "./long-results.ts";
-import { orderTask } from "./order-task.ts";
+import { keepContent } from "./long-results.ts";
 import { resolveCall } from "./resolve-call.ts";
+import { carryOut } from "./runtime-requests.ts";
 
 /** How long a send may go unanswered before the person is asked. */
 export const SEND_PATIENCE_MS = 30_000;
@@ -51,7 +51,7 @@ interface Attempt {
 }
 
 export const runTool = Effect.fnUntraced(
-  function* (actor: Actor, dispatch: Dispatch): Effect.fn.Return<Answer, never, Services> {
+  function* (actor: Actor, dispatch: Dispatch): Effect.fn.Return<Answer, never, Services | Scope.Scope> {
     const { call } = dispatch;
     const entry = findCall(yield* (yield* Transcripts).of(actor), call);
     const open = actor.snapshot.context.calls.find(({ id }) => id === call);
@@ -60,13 +60,14 @@ export const runTool = Effect.fnUntraced(
     return yield* Effect.gen(function* () {
       const resolved = yield* Effect.fromResult(resolveCall(yield* Toolbox, actor.kind, entry.call));
       if (open.refused) return yield* new Rejected({ message: open.refused });
-      const attempt = { ...resolved, actor, dispatch, open, context: yield* contextOf(actor) };
+      const attempt = { ...resolved, actor, dispatch, open, context: yield* toolContextOf(actor) };
       if (dispatch.dispatched && effectOf(attempt.tool, attempt.args) !== "repeatable") {
         return yield* inDoubt(attempt, notices.cutOff);
       }
       if ((open.approvedUntil ?? Infinity) <= (yield* Clock.currentTimeMillis)) {
         return { type: "tool.expired", call } satisfies Answer;
       }
+      yield* takeTurn(attempt);
       yield* checkAuthority(attempt);
       return yield* Effect.catchTag(
         perform(attempt),
@@ -83,13 +84,31 @@ export const runTool = Effect.fnUntraced(
   },
 );
 
+/** A conversation waits for no task, and a child's draft is its own. */
+const takeTurn = Effect.fnUntraced(function* ({ actor, open, tool, args, context }: Attempt) {
+  const claim = actor.kind === "outcome" ? tool.claims?.(args) : undefined;
+  if (!claim) return;
+  const name = "path" in claim ? resolve(context.folder, claim.path) : claim.account;
+  if (!(yield* (yield* Claims).take([name], tool.readOnly ? "read" : "write"))) return;
+  const now = (yield* Effect.orDie(findActor(actor)))?.snapshot;
+  if (now?.hasTag("ended") || now?.context.calls.some(({ id, voided }) => id === open.id && voided)) {
+    return yield* new Rejected({
+      message: "The task was stopped or changed while this waited its turn, so it did not run.",
+    });
+  }
+});
+
 const checkAuthority = Effect.fnUntraced(function* ({ actor, dispatch, open, tool, args }: Attempt) {
-  if (dispatch.stopped) return yield* new Rejected({ message: "The task was stopped before this was sent." });
+  if (dispatch.stopped || open.voided) {
+    return yield* new Rejected({
+      message: "The task was stopped or changed before this began, so it did not run.",
+    });
+  }
   if (open.permission && !(yield* readPermissions(actor.access)).some(({ id }) => id === open.permission)) {
     return yield* new Rejected({ message: "The person revoked the permission for this, so it did not run." });
   }
   // A sandbox can vanish between a restart's two sides.
-  if (!open.scope && tool.review && (yield* tool.review(args))) {
+  if (!open.scope && actor.kind !== "child" && tool.review && (yield* tool.review(args))) {
     return yield* new Rejected({
       message: "This now needs the person's approval. Make the call again to ask for it.",
     });
@@ -98,11 +117,11 @@ const checkAuthority = Effect.fnUntraced(function* ({ actor, dispatch, open, too
 
 const perform = Effect.fnUntraced(
   function* (attempt: Attempt): Effect.fn.Return<Answer, Rejected | UnknownEffect, Services> {
-    const { actor, open: { id: call, sends }, tool, args, context } = attempt;
+    const { open: { id: call, sends }, tool, args, context } = attempt;
     const output = yield* sends ? sendPatiently(attempt) : tool.run(args, context);
     return "ask" in output
       ? { type: "tool.asked", call, question: output.ask }
-      : { type: "tool.finished", call, ...yield* outcomeOf(actor, output) };
+      : { type: "tool.finished", call, ...yield* outcomeOf(attempt, output) };
   },
 );
 
@@ -115,7 +134,7 @@ const sendPatiently = Effect.fnUntraced(function* ({ actor, dispatch, tool, args
   const writer = yield* Writer;
   const address = { id: actor.id, access: actor.access, kind: actor.kind };
   yield* Fiber.join(sending).pipe(
-    Effect.flatMap((late) => outcomeOf(actor, late)),
+    Effect.flatMap((late) => outcomeOf({ actor, dispatch }, late)),
     Effect.catchTag("Rejected", (rejected) => Effect.succeed(refusal(rejected))),
     Effect.flatMap((outcome) =>
       untilSaved(
@@ -144,9 +163,11 @@ const inDoubt = Effect.fnUntraced(
   },
 );
 
-function outcomeOf(actor: Actor, output: ToolOutput): Effect.Effect<Outcome, Rejected, Services> {
-  if ("start" in output) return orderTask(actor, output.start);
-  if ("more" in output) return readOn(actor, output.more);
+function outcomeOf(
+  { actor, dispatch }: Pick<Attempt, "actor" | "dispatch">,
+  output: ToolOutput,
+): Effect.Effect<Outcome, Rejected, Services> {
+  if ("runtime" in output) return carryOut(actor, output.runtime, `${actor.id} ${dispatch.id}`);
   return "text" in output
     ? keepContent(actor, output)
     : Effect.die("Only a call that is still running can ask.");
@@ -155,16 +176,3 @@ function outcomeOf(actor: Actor, output: ToolOutput): Effect.Effect<Outcome, Rej
 function refusal({ message, setup, answered }: Rejected): Outcome {
   return { failed: true, text: `Rejected: ${message}`, setup, answered };
 }
-
-const contextOf = Effect.fnUntraced(
-  function* ({ id, access }: Actor): Effect.fn.Return<ToolContext, never, Services> {
-    const { settings: { allowHosts, search }, secrets } = yield* profileOf(access);
-    return {
-      folder: (yield* Home).files,
-      allowHosts,
-      search: { ...search, key: secrets[searchKeyName(search.provider)] },
-      task: id,
-      history: yield* historyOf(access),
-    };
-  },
-);

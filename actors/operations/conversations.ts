@@ -6,19 +6,24 @@ import type { ActorEvent } from "../../machines/events.ts";
 import { partId } from "../../machines/ids.ts";
 import { ATTACHMENTS_PER_MESSAGE, MESSAGE_CHARACTERS } from "../../machines/limits.ts";
 import { Refusal, unknown } from "../../machines/refusal.ts";
-import { hasEnded, statusLine, taskOf } from "../../machines/task.ts";
-import { type Address, openActors, ownedActors } from "../../storage/actors.ts";
+import { statusLine } from "../../machines/task.ts";
+import { type Address, lastEnded, openActors, ownedActors } from "../../storage/actors.ts";
 import { findAttachment } from "../../storage/attachments.ts";
 import { newId } from "../../storage/ids.ts";
+import { findRequest } from "../../storage/journal.ts";
 import { Feed } from "../feed.ts";
 import { Preambles } from "../preambles.ts";
 import { profileOf } from "../preferences.ts";
+import { treesOf } from "../projections.ts";
 import type { Operation } from "../services.ts";
 import { Writer } from "../writer.ts";
+import { targetTask } from "./routes.ts";
 
 export interface NewMessage {
   readonly text: string;
   readonly attachments?: readonly string[];
+  /** A task's or a result's id. The message goes straight there, with no model call. */
+  readonly target?: string;
   /** Retries with the same key are admitted once. */
   readonly key?: string;
 }
@@ -53,8 +58,10 @@ export const sendMessage = Effect.fnUntraced(
         ),
     );
     const { settings } = yield* profileOf(to.access);
-    const ongoing = (yield* ownedActors(to)).map(taskOf).filter((task) => !hasEnded(task))
-      .map((task) => ({ title: task.title, status: statusLine(task) }));
+    const admitted = key === undefined || !message.target ? undefined : yield* findRequest(to, key);
+    // A retry is answered as the first time, even if its target has stopped since.
+    const target = message.target && !admitted ? yield* targetTask(to, message.target) : undefined;
+    const ongoing = message.target ? [] : yield* workInView(to);
 
     const { actor, seq } = yield* (yield* Writer).request({
       ...to,
@@ -64,15 +71,28 @@ export const sendMessage = Effect.fnUntraced(
         text,
         attachments,
         ongoing,
+        target,
         ladder: settings.models,
         zone: settings.timezone,
       },
-      key: key === undefined ? undefined : { key, hash: digest([text, ids]) },
+      key: key === undefined ? undefined : { key, hash: digest([text, ids, message.target]) },
       opening,
     });
     return partId(actor.id, seq ?? actor.seq);
   },
 );
+
+const ENDED_IN_VIEW = 5;
+
+/** The tasks that a message may be about: all that are open, and the last few that ended. */
+const workInView = Effect.fnUntraced(function* (conversation: Address) {
+  const open = yield* ownedActors(conversation, "open");
+  const tasks = yield* treesOf(conversation.access, [
+    ...yield* lastEnded(conversation, ENDED_IN_VIEW),
+    ...open,
+  ]);
+  return tasks.map((task) => ({ id: task.id, title: task.title, status: statusLine(task) }));
+});
 
 export function checkMessage(text: string, files: number): Effect.Effect<void, Refusal> {
   if (text.length > MESSAGE_CHARACTERS) {

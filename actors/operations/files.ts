@@ -1,15 +1,20 @@
 /** A person's workspace files, under the same path rule that binds the tools. */
 import { Buffer } from "node:buffer";
-import { basename } from "node:path";
+import { basename, resolve } from "node:path";
 import { Effect, Option } from "effect";
+import { land } from "../../connectors/tools/drafts/landing.ts";
 import { loadFile, saveFile } from "../../connectors/tools/workspace.ts";
-import { Refusal, unknown } from "../../machines/refusal.ts";
-import type { Address } from "../../storage/actors.ts";
+import type { Access } from "../../machines/actor.ts";
+import { invalid, Refusal, unknown } from "../../machines/refusal.ts";
+import { type Address, findActor } from "../../storage/actors.ts";
 import { readBlob } from "../../storage/blobs.ts";
 import { Home } from "../../storage/home.ts";
 import { markUndone, readVersions } from "../../storage/versions.ts";
-import { readTask } from "../projections.ts";
+import { Claims } from "../claims.ts";
+import { readResult, readTask } from "../projections.ts";
 import type { Operation } from "../services.ts";
+import { toolContextOf } from "../tool-context.ts";
+import { Writer } from "../writer.ts";
 
 export function readWorkspaceFile(path: string): Operation<{ name: string; bytes: Uint8Array }> {
   return Home.use(({ files }) => loadFile(files, path)).pipe(
@@ -43,4 +48,43 @@ export const undoChanges = Effect.fnUntraced(
     "Rejected",
     ({ message }) => new Refusal({ reason: "conflict", message: `It could not be put back: ${message}` }),
   ),
+);
+
+/** Applies the change in a task's latest result. It is refused whole if any of its files has changed since. */
+export const applyChange = Effect.fnUntraced(
+  function* (access: Access, id: string, revision: number) {
+    const { taskId, change, revision: latest } = yield* readResult(access, id);
+    const task = yield* findActor({ id: taskId, access });
+    if (!task || !change) return yield* invalid("This result holds no change to apply.");
+    const { result, revision: taskRevision } = task.snapshot.context;
+    if (revision !== latest || result?.taskRevision !== taskRevision) {
+      return yield* new Refusal({
+        reason: "conflict",
+        message: "This change is out of date, as the task was revised. Use its latest result.",
+      });
+    }
+    if (result.applied) return;
+
+    const context = yield* toolContextOf(task);
+    const bytesOf = (blob: string | null): Operation<Uint8Array | undefined> =>
+      blob ? readBlob(access, blob) : Effect.undefined;
+    const edits = yield* Effect.forEach(
+      change.files,
+      ({ before, after, ...file }) =>
+        Effect.map(
+          Effect.all({ before: bytesOf(before), after: bytesOf(after) }),
+          (sides) => ({ ...file, ...sides }),
+        ),
+    );
+    yield* (yield* Claims).take(edits.map(({ path }) => resolve(context.folder, path)), "write");
+    yield* land(context, edits);
+    yield* (yield* Writer).request({
+      id: taskId,
+      access,
+      kind: "outcome",
+      event: { type: "change.applied", revision },
+    });
+  },
+  Effect.scoped,
+  Effect.catchTag("Rejected", ({ message }) => new Refusal({ reason: "conflict", message })),
 );

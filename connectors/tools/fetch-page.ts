@@ -13,7 +13,7 @@ export const fetchPage = defineTool({
   name: "fetch_page",
   description: "Read a web page, PDF or JSON address as text.",
   args: z.object({ url: z.string().trim().min(1).max(8000) }),
-  offeredTo: ["conversation", "outcome"],
+  offeredTo: ["conversation", "outcome", "child"],
   readOnly: true,
   activity: ({ url }) => `Reading ${URL.parse(url)?.host || "a page"}`,
   reads: ({ url }) => url,

@@ -35,6 +35,7 @@ export const httpRequest = defineTool({
   effect: ({ method }) => method === "GET" ? "repeatable" : method === "PUT" ? "checkable" : "unrepeatable",
   activity: ({ method, url }) =>
     `${method === "GET" ? "Reading" : "Sending a request to"} ${new URL(url).host}`,
+  claims: ({ method, url }) => method === "GET" ? undefined : { account: new URL(url).origin },
   reads: ({ method, url }) => method === "GET" ? url : undefined,
 
   review: ({ method, url, body }) => {

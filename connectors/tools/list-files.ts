@@ -1,4 +1,6 @@
+import { Effect } from "effect";
 import * as z from "zod";
+import { viewOf } from "./drafts/draft.ts";
 import { type Content, defineTool } from "./tool.ts";
 import { label, walk } from "./walk.ts";
 import { onDisk, type Place } from "./workspace.ts";
@@ -12,10 +14,11 @@ export const listFiles = defineTool({
   name: "list_files",
   description: "List the files in the workspace, or in one of its folders.",
   args: z.object({ path: z.string().optional() }),
-  offeredTo: ["conversation", "outcome"],
+  offeredTo: ["conversation", "outcome", "child"],
   readOnly: true,
   activity: ({ path }) => path && path !== "." ? `Listing ${path}` : "Listing the files",
-  run: ({ path = "." }, { folder }) => onDisk(folder, path, list),
+  run: ({ path = "." }, context) =>
+    Effect.flatMap(viewOf(context, path, "read"), (view) => onDisk(view.folder, view.path, list)),
 });
 
 async function list(start: Place): Promise<Content> {

@@ -6,8 +6,8 @@ export const readMore = defineTool({
   name: "read_more",
   description: "Read on in a long text that was cut short, using the entry and offset given at its end.",
   args: z.object({ entry: z.int().min(1), offset: z.int().min(0) }),
-  offeredTo: ["conversation", "outcome"],
+  offeredTo: ["conversation", "outcome", "child"],
   readOnly: true,
   activity: () => "Reading further",
-  run: (more) => Effect.succeed({ more }),
+  run: (more) => Effect.succeed({ runtime: { to: "page", ...more } }),
 });

@@ -1,11 +1,13 @@
 /** Every tool, in the order that models see them. */
 import { Context } from "effect";
 import { askPerson } from "./ask-person.ts";
+import { answerChild, askParent, delegate, stopChild } from "./delegation.ts";
 import { fetchPage } from "./fetch-page.ts";
 import { httpRequest } from "./http-request.ts";
 import { listFiles } from "./list-files.ts";
 import { readFile } from "./read-file.ts";
 import { readMore } from "./read-more.ts";
+import { clarify, reviseTask, stopTask, taskStatus } from "./routing.ts";
 import { runCommand } from "./run-command.ts";
 import { searchFiles } from "./search-files.ts";
 import { searchWeb } from "./search-web.ts";
@@ -15,6 +17,10 @@ import { writeFile } from "./write-file.ts";
 
 export const builtInTools: readonly Tool[] = [
   startTask,
+  reviseTask,
+  stopTask,
+  taskStatus,
+  clarify,
   readFile,
   listFiles,
   searchFiles,
@@ -25,6 +31,10 @@ export const builtInTools: readonly Tool[] = [
   runCommand,
   readMore,
   askPerson,
+  delegate,
+  answerChild,
+  stopChild,
+  askParent,
 ];
 
 export const Toolbox = Context.Reference<readonly Tool[]>("vak/Toolbox", {

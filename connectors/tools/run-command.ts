@@ -2,8 +2,9 @@ import { Effect } from "effect";
 import * as z from "zod";
 import { visible } from "../../machines/review.ts";
 import { runProcess } from "./commands/process.ts";
-import { launchPlan, Sandbox } from "./commands/sandbox.ts";
+import { Sandbox, sandboxed, unconfined } from "./commands/sandbox.ts";
 import { withShadow } from "./commands/shadow.ts";
+import { runInDraft } from "./drafts/draft-command.ts";
 import { defineTool } from "./tool.ts";
 import { locate } from "./workspace.ts";
 
@@ -21,9 +22,10 @@ export const runCommand = defineTool({
     folder: z.string().optional().describe("Run here, and change nothing outside it"),
     seconds: z.number().min(1).max(1800).optional().describe(`Time limit; ${DEFAULT_SECONDS} by default`),
   }),
-  offeredTo: ["outcome"],
+  offeredTo: ["outcome", "child"],
   readOnly: false,
-  activity: () => "Running a command",
+  activity: ({ command }) => `Running ${visible(command.split("\n")[0] ?? "")}`,
+  claims: ({ folder = "." }) => ({ path: folder }),
 
   review: Effect.fnUntraced(function* ({ command, folder = "." }) {
     const { missing } = yield* yield* Sandbox;
@@ -40,17 +42,30 @@ export const runCommand = defineTool({
   }),
 
   run: Effect.fnUntraced(function* ({ command, folder = ".", seconds = DEFAULT_SECONDS }, context) {
-    const [workspace, place] = [yield* locate(context.folder, "."), yield* locate(context.folder, folder)];
-    const sandbox = yield* yield* Sandbox;
-    const { value: { text, ok }, written } = yield* withShadow(
-      context,
-      place,
-      (readOnly) =>
-        runProcess(
-          launchPlan(sandbox, { command, workspace: workspace.real, writable: place.real, readOnly }),
-          seconds,
-        ),
-    );
+    if (context.draft) {
+      const { text, ok } = yield* runInDraft(context, context.draft, { command, folder, seconds });
+      return { text, failed: ok ? undefined : true };
+    }
+    const [{ real: workspace }, place] = [
+      yield* locate(context.folder, "."),
+      yield* locate(context.folder, folder),
+    ];
+    const { missing } = yield* yield* Sandbox;
+    const { value: { text, ok }, written } = yield* withShadow(context, place, (readOnly) => {
+      const mounts = [
+        "--ro-bind",
+        workspace,
+        workspace,
+        "--bind",
+        place.real,
+        place.real,
+        ...readOnly.flatMap((path) => ["--ro-bind-try", path, path]),
+      ];
+      return runProcess(
+        (missing ? unconfined : sandboxed)({ command, workspace, cwd: place.real, mounts }),
+        seconds,
+      );
+    });
     return {
       text,
       failed: ok ? undefined : true,

@@ -2,6 +2,7 @@ import { Effect, Option, Result } from "effect";
 import { basename } from "node:path";
 import * as z from "zod";
 import { readDocument } from "./documents/document.ts";
+import { viewOf } from "./drafts/draft.ts";
 import { type Content, defineTool, type Rejected } from "./tool.ts";
 import { type Entry, label, walk } from "./walk.ts";
 import { loadFile, onDisk } from "./workspace.ts";
@@ -17,10 +18,11 @@ export const searchFiles = defineTool({
   name: "search_files",
   description: "Find a literal phrase in the names and text of workspace files, ignoring case.",
   args: z.object({ query: z.string().min(1).max(500), path: z.string().optional() }),
-  offeredTo: ["conversation", "outcome"],
+  offeredTo: ["conversation", "outcome", "child"],
   readOnly: true,
   activity: ({ query }) => `Searching the files for “${query}”`,
-  run: ({ query, path = "." }, { folder }) => search(folder, path, query),
+  run: ({ query, path = "." }, context) =>
+    Effect.flatMap(viewOf(context, path, "read"), (view) => search(view.folder, view.path, query)),
 });
 
 interface Findings {

@@ -8,7 +8,7 @@ export const searchWeb = defineTool({
   name: "search_web",
   description: "Search the web. Read a result with fetch_page before relying on it.",
   args: z.object({ query: z.string().trim().min(1).max(400) }),
-  offeredTo: ["conversation", "outcome"],
+  offeredTo: ["conversation", "outcome", "child"],
   readOnly: true,
   activity: ({ query }) => `Searching the web for “${query}”`,
   run: ({ query }, { search }) => searchInTurn(searchSources[search.provider], query, search),

@@ -10,5 +10,5 @@ export const startTask = defineTool({
   readOnly: false,
   effect: () => "repeatable",
   activity: () => "Starting a task",
-  run: (assignment) => Effect.succeed({ start: assignment }),
+  run: (assignment) => Effect.succeed({ runtime: { to: "start", assignment } }),
 });

@@ -1,9 +1,11 @@
 /** The shape of a tool. Arguments are validated before `run`, and long text is paged after it. */
 import { Data, type Effect } from "effect";
 import type * as z from "zod";
+import type { Brief } from "../../machines/brief.ts";
+import type { ActorKind } from "../../machines/charts.ts";
 import type { Notice } from "../../machines/events.ts";
 import type { Proposal } from "../../machines/review.ts";
-import type { Assignment, Question, SearchSettings, Source } from "../../machines/tool.ts";
+import type { Amendment, Assignment, Question, SearchSettings, Source } from "../../machines/tool.ts";
 
 /**
  * What happens to a call that started and never settled. A `repeatable` one runs again. A `checkable` one is
@@ -16,7 +18,7 @@ export interface Tool<Args = unknown> {
   /** Sent with every request, so every word costs. */
   readonly description: string;
   readonly args: z.ZodType<Args>;
-  readonly offeredTo: readonly ("conversation" | "outcome")[];
+  readonly offeredTo: readonly ActorKind[];
   /** Changes nothing, so it is repeatable and may run beside other such calls. */
   readonly readOnly: boolean;
   /** Any other call is unrepeatable unless this says otherwise. */
@@ -25,6 +27,8 @@ export interface Tool<Args = unknown> {
   activity(args: Args): string;
   /** The address that the call only reads. The leak rule decides whether that needs an approval. */
   reads?(args: Args): string | undefined;
+  /** The workspace path or the outside account that the call uses. Conflicting calls take turns. */
+  claims?(args: Args): { readonly path: string } | { readonly account: string } | undefined;
   /** What the person must approve first, if anything. A call that `sends` needs a receipt, and no stop cuts it off. */
   review?(args: Args): Effect.Effect<(Proposal & { readonly sends: boolean }) | undefined>;
   /** Looks for proof that a checkable call took effect. Finding none proves nothing. */
@@ -40,6 +44,20 @@ export interface ToolContext {
   readonly search: SearchSettings & { readonly key?: string };
   readonly task: string;
   readonly history: History;
+  /** Set for a child, which writes only here. */
+  readonly draft?: Draft;
+  readonly staged?: Staged;
+}
+
+export interface Draft {
+  readonly root: string;
+  readonly paths: string[];
+}
+
+/** Accepted changes that the person has yet to apply. A path without a file in `folder` is a deletion. */
+export interface Staged {
+  readonly folder: string;
+  readonly paths: readonly string[];
 }
 
 /** Where the earlier versions of a person's files go, so that a change can be undone. */
@@ -58,11 +76,16 @@ export interface Version {
 }
 
 /** Content for the model, or a request that only the runtime can carry out. */
-export type ToolOutput =
-  | Content
-  | { readonly ask: Question }
-  | { readonly start: Assignment }
-  | { readonly more: { readonly entry: number; readonly offset: number } };
+export type ToolOutput = Content | { readonly ask: Question } | { readonly runtime: RuntimeRequest };
+
+export type RuntimeRequest =
+  | { readonly to: "page"; readonly entry: number; readonly offset: number }
+  | { readonly to: "start"; readonly assignment: Assignment }
+  | { readonly to: "revise"; readonly amendment: Amendment }
+  | { readonly to: "stop" | "report"; readonly task: string }
+  | { readonly to: "clarify" }
+  | { readonly to: "delegate"; readonly briefs: readonly Brief[] }
+  | { readonly to: "direct"; readonly child: string; readonly text?: string };
 
 export interface Content {
   readonly text: string;

@@ -67,6 +67,17 @@ export function onDisk<A>(
   }).pipe(Effect.flatten);
 }
 
+/** Work on Vak's own copies of files, which no stop cuts off half-way. `purpose` ends "The files could not be…". */
+export function onFiles<A>(purpose: string, work: () => Promise<A>): Effect.Effect<A, Rejected> {
+  return Effect.uninterruptible(Effect.tryPromise({
+    try: work,
+    catch: (cause) =>
+      cause instanceof Rejected
+        ? cause
+        : new Rejected({ message: `The files could not be ${purpose} (${cause}).` }),
+  }));
+}
+
 function confine(folder: string, path: string): Place {
   if (path.includes("\0")) throw refusal(JSON.stringify(path), "is not a valid path.");
 

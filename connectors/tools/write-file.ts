@@ -2,6 +2,7 @@ import { Buffer } from "node:buffer";
 import { statSync } from "node:fs";
 import { Effect } from "effect";
 import * as z from "zod";
+import { viewOf } from "./drafts/draft.ts";
 import { defineTool, Rejected } from "./tool.ts";
 import { loadFile, onDisk, saveFile } from "./workspace.ts";
 
@@ -11,11 +12,13 @@ export const writeFile = defineTool({
   name: "write_file",
   description: "Create or replace a text file in the workspace. Parent folders are created.",
   args: z.object({ path: z.string().min(1), content: z.string() }),
-  offeredTo: ["outcome"],
+  offeredTo: ["outcome", "child"],
   readOnly: false,
   effect: () => "repeatable",
   activity: ({ path }) => `Writing ${path}`,
-  run: Effect.fnUntraced(function* ({ path, content }, { folder, task, history }) {
+  claims: ({ path }) => ({ path }),
+  run: Effect.fnUntraced(function* ({ path: given, content }, context) {
+    const { folder, path } = yield* viewOf(context, given, "write");
     if (NOT_TEXT.test(path)) {
       return yield* new Rejected({
         message: `${path} is not a text format, so text would ruin it. Use .md, .txt or .csv.`,
@@ -28,7 +31,7 @@ export const writeFile = defineTool({
     );
     const bytes = Buffer.from(content);
 
-    if (old?.isFile()) {
+    if (old?.isFile() && !context.draft) {
       const { bytes: before } = yield* loadFile(folder, path);
       const version = {
         path: place.path,
@@ -36,7 +39,7 @@ export const writeFile = defineTool({
         mode: old.mode & 0o777,
         read: () => Promise.resolve(before),
       } as const;
-      if (!bytes.equals(before)) yield* history.keep(task, [version]);
+      if (!bytes.equals(before)) yield* context.history.keep(context.task, [version]);
     }
     yield* saveFile(folder, path, bytes);
     return {

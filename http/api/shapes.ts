@@ -34,7 +34,7 @@ export type DraftDelta = z.infer<typeof DraftDelta>;
 export const shapes = {
   Actor: z.object({
     id: z.string(),
-    kind: z.enum(["conversation", "outcome"]),
+    kind: z.enum(["conversation", "outcome", "child"]),
     owner: z.string().nullable(),
     state: z.unknown().describe("The state value of its chart"),
     events: z.array(z.looseObject({ seq: z.int(), at: z.iso.datetime(), type: z.string() })),

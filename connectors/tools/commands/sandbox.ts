@@ -20,8 +20,9 @@ export interface Launch {
 export interface Confinement {
   readonly command: string;
   readonly workspace: string;
-  readonly writable: string;
-  readonly readOnly: readonly string[];
+  readonly cwd: string;
+  /** Bubblewrap's arguments that make up the workspace. */
+  readonly mounts: readonly string[];
 }
 
 /** Found out once, by the first command, so that an approval and its run agree. */
@@ -38,29 +39,25 @@ const CONFIGURATION = ["alternatives", "fonts", "ld.so.cache", "localtime", "pas
 );
 const TEMPORARY_BYTES = 2 ** 30;
 
-export function launchPlan(
-  { missing }: SandboxState,
-  { command, workspace, writable, readOnly }: Confinement,
-): Launch {
-  const { PATH = "/usr/bin:/bin", SystemRoot = "" } = process.env;
-  if (missing !== undefined) {
-    const [program, flag] = Deno.build.os === "windows" ? ["cmd.exe", "/c"] : ["/bin/sh", "-c"];
-    return {
-      program,
-      args: [flag, command],
-      cwd: writable,
-      env: { PATH, SystemRoot, HOME: workspace, LANG: "C.UTF-8" },
-    };
-  }
+export function sandboxed({ command, workspace, cwd, mounts }: Confinement): Launch {
   const args = [
     ...isolation(),
     // The home folder may lie under a system one, and Vak's own data must stay out of sight.
-    ...["--tmpfs", dirname(workspace), "--ro-bind", workspace, workspace, "--bind", writable, writable],
-    ...readOnly.flatMap((path) => ["--ro-bind-try", path, path]),
-    ...["--remount-ro", dirname(workspace), "--remount-ro", "/", "--chdir", writable],
+    ...["--tmpfs", dirname(workspace), ...mounts],
+    ...["--remount-ro", dirname(workspace), "--remount-ro", "/", "--chdir", cwd],
     ...["--", existsSync("/bin/bash") ? "/bin/bash" : "/bin/sh", "-c", command],
   ];
-  return { program: "bwrap", args, cwd: writable, env: { PATH, HOME: "/tmp", LANG: "C.UTF-8" } };
+  return { program: "bwrap", args, cwd: workspace, env: bareEnvironment("/tmp") };
+}
+
+export function unconfined({ command, workspace, cwd }: Confinement): Launch {
+  const [program, flag] = Deno.build.os === "windows" ? ["cmd.exe", "/c"] : ["/bin/sh", "-c"];
+  return { program, args: [flag, command], cwd, env: bareEnvironment(workspace) };
+}
+
+function bareEnvironment(HOME: string): Launch["env"] {
+  const { PATH = "/usr/bin:/bin", SystemRoot } = process.env;
+  return { PATH, HOME, LANG: "C.UTF-8", ...SystemRoot && { SystemRoot } };
 }
 
 function isolation(): string[] {

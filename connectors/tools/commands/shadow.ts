@@ -9,11 +9,12 @@ import { copyFile, mkdir, readFile, rm } from "node:fs/promises";
 import { basename, join } from "node:path";
 import { Effect, Semaphore } from "effect";
 import * as z from "zod";
+import { isWithin } from "../../../machines/brief.ts";
 import { replaceFile } from "../atomic-write.ts";
 import { MAX_FILE_BYTES } from "../limits.ts";
 import { type History, Rejected, type ToolContext, type Version } from "../tool.ts";
 import { walk } from "../walk.ts";
-import { locate, type Place } from "../workspace.ts";
+import { locate, onFiles, type Place } from "../workspace.ts";
 
 const MAX_FILES = 200_000;
 const MAX_BYTES = 5 * 2 ** 30;
@@ -57,9 +58,9 @@ export const settleShadow = Effect.fnUntraced(function* (folder: string, history
   const versions: Version[] = [];
   for (const [path, { stamp, mode }] of Object.entries(files)) {
     const current = now.get(path);
-    if (!isUnder(open.path, path) || current?.stamp === stamp) continue;
+    if (!isWithin(open.path, path) || current?.stamp === stamp) continue;
     const read = (): Promise<Uint8Array> => readFile(copyOf(history.shadow, path));
-    const same = current && (yield* onFiles(async () => (await readFile(current.real)).equals(await read())));
+    const same = current && (yield* keeping(async () => (await readFile(current.real)).equals(await read())));
     if (!same) versions.push({ path, mode, read, kind: current ? "replaced" : "deleted" });
   }
   yield* history.keep(open.task, versions);
@@ -78,7 +79,7 @@ function scan(
   start: Place,
   limited = true,
 ): Effect.Effect<{ files: Map<string, Copy>; readOnly: string[] }, Rejected> {
-  return onFiles(async () => {
+  return keeping(async () => {
     if (!lstatSync(start.real).isDirectory() || start.path.split("/").includes(".git")) {
       throw new Rejected({ message: `${start.path} is not a folder that commands can run in.` });
     }
@@ -107,10 +108,10 @@ function scan(
 const refresh = Effect.fnUntraced(
   function* (shadow: string, open: NonNullable<Manifest["open"]>, current: Map<string, Copy>) {
     const files = new Map(Object.entries((yield* readManifest(shadow)).files));
-    yield* onFiles(async () => {
+    yield* keeping(async () => {
       await mkdir(shadow, { recursive: true, mode: 0o700 });
       for (const path of files.keys()) {
-        if (!isUnder(open.path, path) || current.has(path)) continue;
+        if (!isWithin(open.path, path) || current.has(path)) continue;
         files.delete(path);
         await rm(copyOf(shadow, path), { force: true });
       }
@@ -133,10 +134,6 @@ function stampOf({ ino, size, mtimeMs, ctimeMs }: Stats): string {
   return `${ino} ${size} ${mtimeMs} ${ctimeMs}`;
 }
 
-function isUnder(folder: string, path: string): boolean {
-  return folder === "." || path.startsWith(`${folder}/`);
-}
-
 function copyOf(shadow: string, path: string): string {
   return join(shadow, createHash("sha256").update(path).digest("hex"));
 }
@@ -144,22 +141,16 @@ function copyOf(shadow: string, path: string): string {
 function readManifest(shadow: string): Effect.Effect<Manifest, Rejected> {
   const path = join(shadow, "manifest.json");
   return existsSync(path)
-    ? onFiles(async () => Manifest.parse(JSON.parse(await readFile(path, "utf8"))))
+    ? keeping(async () => Manifest.parse(JSON.parse(await readFile(path, "utf8"))))
     : Effect.succeed({ files: {} });
 }
 
 function writeManifest(shadow: string, manifest: Manifest): Effect.Effect<void, Rejected> {
-  return onFiles(() =>
+  return keeping(() =>
     replaceFile(join(shadow, "manifest.json"), new TextEncoder().encode(JSON.stringify(manifest)), 0o600)
   );
 }
 
-function onFiles<A>(work: () => Promise<A>): Effect.Effect<A, Rejected> {
-  return Effect.uninterruptible(Effect.tryPromise({
-    try: work,
-    catch: (cause) =>
-      cause instanceof Rejected
-        ? cause
-        : new Rejected({ message: `The files could not be kept for undoing (${cause}).` }),
-  }));
+function keeping<A>(work: () => Promise<A>): Effect.Effect<A, Rejected> {
+  return onFiles("kept for undoing", work);
 }

@@ -1,0 +1,124 @@
+/** Judges a child's work by what really changed and by its check, which the runtime runs itself. */
+import { resolve } from "node:path";
+import { Effect, Result, type Scope } from "effect";
+import { runInDraft } from "../../connectors/tools/drafts/draft-command.ts";
+import { type Edit, editsIn, prepareDraft } from "../../connectors/tools/drafts/draft.ts";
+import { isInRepository, land } from "../../connectors/tools/drafts/landing.ts";
+import { MAX_FILE_BYTES, megabytes } from "../../connectors/tools/limits.ts";
+import type { Rejected, ToolContext } from "../../connectors/tools/tool.ts";
+import type { Access, Actor } from "../../machines/actor.ts";
+import type { Brief, CheckRun, FileChange, Report } from "../../machines/brief.ts";
+import { sourcesOf } from "../../machines/details.ts";
+import type { Answer } from "../../machines/events.ts";
+import { promisedFiles } from "../../machines/evidence.ts";
+import { textOf } from "../../machines/model.ts";
+import { notices } from "../../machines/notices.ts";
+import { putBlob } from "../../storage/blobs.ts";
+import type { Home } from "../../storage/home.ts";
+import { readEvents } from "../../storage/journal.ts";
+import { Claims } from "../claims.ts";
+import type { Services } from "../services.ts";
+import { toolContextOf } from "../tool-context.ts";
+import { untilSaved } from "../until-saved.ts";
+import { absentFiles } from "./named-files.ts";
+
+const CHECK_SECONDS = 600;
+const OUTPUT_KEPT = 4000;
+
+type Findings = Pick<Report, "problems" | "check" | "staged"> & { readonly written: string[] };
+
+export const verifyWork = Effect.fnUntraced(
+  function* (child: Actor): Effect.fn.Return<Answer, never, Services | Scope.Scope> {
+    const events = yield* readEvents(child, { types: ["child.briefed", "tool.finished", "model.replied"] });
+    const brief = events.find((event) => event.type === "child.briefed")?.brief;
+    const closing = events.findLast((event) => event.type === "model.replied")?.reply;
+    if (!brief || !closing) return yield* Effect.die(`${child.id} has no brief or no closing text.`);
+
+    const text = textOf(closing);
+    const examined: Result.Result<Findings, { message: string }> = closing.cut
+      ? Result.fail({ message: notices.cut })
+      : yield* Effect.result(examine(child, brief, text));
+    const { written, ...findings } = Result.getOrElse(
+      examined,
+      ({ message }): Findings => ({ problems: [message], staged: [], written: [] }),
+    );
+    const sources = [
+      ...sourcesOf(events).filter(({ kind }) => kind !== "written"),
+      ...written.map((address) => ({ kind: "written", address } as const)),
+    ];
+    const { id, title, revision } = child.snapshot.context;
+    const outcome = findings.problems.length === 0 ? "done" : "failed";
+    return {
+      type: "work.verified",
+      report: { child: id, title, revision, outcome, text, sources, ...findings },
+    };
+  },
+);
+
+const examine = Effect.fnUntraced(
+  function* (
+    child: Actor,
+    brief: Brief,
+    closing: string,
+  ): Effect.fn.Return<Findings, Rejected, Services | Scope.Scope> {
+    const promised = promisedFiles(brief.output, closing, child.snapshot.context.grant);
+    if (child.snapshot.context.grant.paths.length + promised.length === 0 && !brief.check) {
+      return { problems: [], staged: [], written: [] };
+    }
+
+    const context = yield* toolContextOf(child);
+    const { draft } = context;
+    if (!draft) return yield* Effect.die(`${child.id} has no draft.`);
+    yield* prepareDraft(context, draft);
+    // Taken before the check runs, so that nothing the check leaves behind is accepted with it.
+    const edits = yield* editsIn(draft);
+    const absent = yield* absentFiles(context, promised, edits.map(({ path }) => path));
+    const check = brief.check ? yield* runCheck(context, brief.check) : undefined;
+
+    const problems = [
+      ...absent.map((path) => `${path} does not exist.`),
+      ...edits.filter(({ after }) => (after?.length ?? 0) > MAX_FILE_BYTES).map(({ path }) =>
+        `${path} is over ${megabytes(MAX_FILE_BYTES)}.`
+      ),
+      ...check?.ok === false ? [`Its check failed: ${check.command}`] : [],
+    ];
+    return problems.length > 0
+      ? { problems, check, staged: [], written: [] }
+      : { problems, check, ...yield* accept(child.access, context, edits) };
+  },
+);
+
+function runCheck(context: ToolContext, command: string): Effect.Effect<CheckRun, Rejected> {
+  if (!context.draft) return Effect.die("Only a draft is checked.");
+  return Effect.map(
+    runInDraft(context, context.draft, { command, seconds: CHECK_SECONDS }),
+    ({ ok, text }) => {
+      const output = text.length > OUTPUT_KEPT
+        ? `${text.slice(0, OUTPUT_KEPT / 4)}\n…\n${text.slice(-OUTPUT_KEPT * 0.75)}`
+        : text;
+      return { command, ok, output: output.toWellFormed() };
+    },
+  );
+}
+
+/** Inside a git repository edits are staged for the person. Anywhere else they land. */
+const accept = Effect.fnUntraced(function* (access: Access, context: ToolContext, edits: readonly Edit[]) {
+  const { staged = [], direct = [] } = Object.groupBy(
+    edits,
+    ({ path }) => isInRepository(context.folder, path) ? "staged" : "direct",
+  );
+  yield* (yield* Claims).take(direct.map(({ path }) => resolve(context.folder, path)), "write");
+  yield* land(context, direct);
+  return {
+    staged: yield* Effect.forEach(staged, (edit) => stored(access, edit)),
+    written: direct.filter(({ after }) => after).map(({ path }) => path),
+  };
+});
+
+const stored = Effect.fnUntraced(
+  function* (access: Access, { path, before, after, mode }: Edit): Effect.fn.Return<FileChange, never, Home> {
+    const blobOf = (bytes: Uint8Array | undefined): Effect.Effect<string | null, never, Home> =>
+      bytes ? untilSaved(putBlob(access, bytes)) : Effect.succeed(null);
+    return { path, mode, before: yield* blobOf(before), after: yield* blobOf(after) };
+  },
+);
