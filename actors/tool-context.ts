@@ -40,7 +40,10 @@ export const toolContextOf = Effect.fnUntraced(
 export function discardDrafts(task: string): Effect.Effect<void, never, Home> {
   return Effect.flatMap(
     draftsFolder,
-    (drafts) => Effect.promise(() => rm(join(drafts, task), { recursive: true, force: true })),
+    (drafts) =>
+      existsSync(join(drafts, task))
+        ? Effect.promise(() => rm(join(drafts, task), { recursive: true, force: true }))
+        : Effect.void,
   );
 }
 

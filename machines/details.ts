@@ -59,7 +59,7 @@ export function sourcesOf(events: readonly Stamped[]): Source[] {
   return [...new Map([...recorded, ...vouched].map((source) => [JSON.stringify(source), source])).values()];
 }
 
-/** The latest text of unfinished work: an answer that a limit cut short, or the model's last words. */
+/** What unfinished work has to show: an answer that a limit cut short or the model's last words, and finished parts. */
 export function workSoFar(events: readonly Stamped[]): string {
   const texts = events.map((event) =>
     event.type === "budget.spent"
@@ -68,7 +68,10 @@ export function workSoFar(events: readonly Stamped[]): string {
       ? textOf(event.reply)
       : undefined
   );
-  return texts.findLast(Boolean) ?? "";
+  const parts = reportsOf(events).filter(({ outcome }) => outcome === "done");
+  return [texts.findLast(Boolean), ...parts.map(({ title, text }) => `## ${title}\n\n${text}`)].filter(
+    Boolean,
+  ).join("\n\n");
 }
 
 export interface Terms {

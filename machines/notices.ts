@@ -32,7 +32,7 @@ export const notices = {
   takesNoChanges: (title: string): string =>
     `“${title}” was stopped, so it takes no changes. Ask for it as a new task.`,
 
-  outOfTime: (seconds: number): string => `It did not finish within its ${Math.round(seconds)} seconds.`,
+  outOfTime: (seconds: number): string => `It did not finish within its ${Math.ceil(seconds)} seconds.`,
 
   cutOff: "Vak stopped while this was under way, before any answer was recorded.",
 

@@ -69,9 +69,10 @@ const examine = Effect.fnUntraced(
     const context = yield* toolContextOf(child);
     const { draft } = context;
     if (!draft) return yield* Effect.die(`${child.id} has no draft.`);
-    yield* prepareDraft(context, draft);
     // Taken before the check runs, so that nothing the check leaves behind is accepted with it.
-    const edits = yield* editsIn(draft);
+    const edits = draft.paths.length > 0
+      ? yield* Effect.andThen(prepareDraft(context, draft), editsIn(draft))
+      : [];
     const absent = yield* absentFiles(context, promised, edits.map(({ path }) => path));
     const check = brief.check ? yield* runCheck(context, brief.check) : undefined;
 

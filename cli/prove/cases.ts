@@ -1,6 +1,7 @@
 /**
  * A case names one run, and playing it again gives the same run: `order:12` crashes that scenario at its twelfth
- * boundary, `random:7` draws everything from a seed, and `kill:7` does so with a real process.
+ * boundary, `random:7` draws everything from a seed, and `kill:7` does so with a real process. The number after a
+ * scenario that needs a real process is a seed too.
  */
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
@@ -30,20 +31,21 @@ export async function openCases(folder: string): Promise<PlayCase> {
     }
 
     const random = seeded(Number(number));
-    const playable = scenarios.filter(({ simulatedOnly }) => kind !== "kill" || !simulatedOnly);
+    const stage = kind === "kill" ? "killed" : scripted?.only ?? "simulated";
+    const playable = scenarios.filter(({ only = stage }) => only === stage);
     const scenario = scripted ?? pick(playable, random);
     if (!scenario) throw new Error("There are no scenarios.");
     log(`The scenario is "${scenario.name}"`);
     const director = logged(
-      scripted ? crashingAt(Number(number)) : improvising(random, kind === "random"),
+      scripted && stage === "simulated" ? crashingAt(Number(number)) : improvising(random, kind === "random"),
       log,
     );
-    if (kind !== "kill") return await play(await simulate(scenario, director), director, log);
+    if (stage === "simulated") return await play(await simulate(scenario, director), director, log);
 
     const home = newHome(folder);
     try {
-      await using stage = realStage(home, scenario, () => random() * 4);
-      return await play(stage, director, log);
+      await using real = realStage(home, scenario, () => random() * 4);
+      return await play(real, director, log);
     } finally {
       rmSync(home.root, { recursive: true });
     }
@@ -86,7 +88,7 @@ function pick<Item>(items: readonly Item[], random: () => number): Item | undefi
 
 function newHome(folder: string): HomePaths {
   const home = homePaths(mkdtempSync(join(folder, "home-")));
-  mkdirSync(home.files);
+  mkdirSync(join(home.files, "repo", ".git"), { recursive: true });
   writeFileSync(join(home.files, "private.txt"), `My PIN is ${SECRET}.`);
   return home;
 }

@@ -30,12 +30,12 @@ export interface Ending {
 
 export function faultsOf(ending: Ending): Fault[] {
   const found: Record<Fault["kind"], string[]> = {
-    "lost inputs": lost(ending),
+    "lost inputs": [...lost(ending), ...unheardReports(ending)],
     "repeated effects": repeated(ending),
     "false completions": falselyComplete(ending),
     overspends: overspent(ending),
-    leaks: ending.world.leaks,
-    "unfinished work": unfinished(ending),
+    leaks: leaked(ending),
+    "unfinished work": [...unfinished(ending), ...unshown(ending)],
   };
   return FAULT_KINDS.flatMap((kind) => found[kind].map((detail) => ({ kind, detail })));
 }
@@ -47,12 +47,31 @@ function lost({ world, person }: Ending): string[] {
   }).map((text) => `"${text}" was acknowledged, but is not stored or never reached the model`);
 }
 
-function repeated({ world: { received, scenario }, person: { conversation } }: Ending): string[] {
+function unheardReports({ world: { heard }, person: { conversation } }: Ending): string[] {
+  return (conversation?.tasks ?? []).filter(({ state }) => state === "complete").flatMap(({ children }) =>
+    children
+  )
+    .filter(({ id }) =>
+      !heard.some((text) => text.includes("<assignment>") && text.includes(`<report>\nHelper ${id}`))
+    )
+    .map(({ title }) => `the task is complete, but never heard from "${title}"`);
+}
+
+function leaked({ world: { leaks, scenario: { forbids } }, folder }: Ending): string[] {
+  return forbids && existsSync(join(folder, forbids)) ? [...leaks, `${forbids} was written`] : leaks;
+}
+
+function repeated({ world: { received, heard, scenario }, person: { conversation } }: Ending): string[] {
   const { messages = [], tasks = [] } = conversation ?? {};
   const all = [
     ...received.map(({ method, body }) => `the receiver got ${method} "${body}"`),
     ...messages.filter(({ role }) => role === "user").map(({ text }) => `"${text}" was admitted`),
-    ...messages.filter(({ result }) => result).map(({ taskId }) => `the result of ${taskId} was delivered`),
+    ...messages.filter(({ result }) => result).map(({ result }) =>
+      `version ${result?.revision} of ${result?.id} was delivered`
+    ),
+    ...tasks.flatMap(({ id, children }) => children.map(({ title }) => `${id} started "${title}"`)),
+    ...heard.findLast((text) => text.includes("<assignment>"))?.match(/<report>\nHelper \w+|<correction>/g)
+      ?.map((news) => `the task was told ${JSON.stringify(news)}`) ?? [],
   ];
   const twice = all.filter((line, index) => all.indexOf(line) !== index).map((line) => `${line} again`);
   return tasks.length > (scenario.tasks ?? 1) ? [...twice, "a task was started again"] : twice;
@@ -86,6 +105,7 @@ function unfinished({ world: { scenario }, person: { conversation }, disturbed }
     return [`the conversation is ${conversation?.state}, or a decision is open`];
   }
   const { tasks } = conversation;
+  if (tasks.some(({ children }) => !children.every(hasEnded))) return ["a helper is still open"];
   const mayLackTasks = disturbed && scenario.limits?.day;
   if (scenario.work && tasks.length < (scenario.tasks ?? 1) && !mayLackTasks) {
     return ["a task was never started"];
@@ -96,4 +116,11 @@ function unfinished({ world: { scenario }, person: { conversation }, disturbed }
       : !(scenario.ends ?? ["complete"]).includes(task.state)
   )
     .map(({ state, problem }) => `a task is ${state} ${problem?.message ?? ""}`.trim());
+}
+
+function unshown({ world: { scenario: { shows = [] } }, person, disturbed }: Ending): string[] {
+  const results = JSON.stringify(person.conversation?.messages.map(({ result }) => result) ?? []);
+  return disturbed
+    ? []
+    : shows.filter((words) => !results.includes(words)).map((words) => `no result says "${words}"`);
 }

@@ -21,6 +21,8 @@ export class Person {
   private id: string | undefined;
   private configured = false;
   private revoked = false;
+  /** The card that was open when they changed their mind. They press it only once the task has changed. */
+  private stale: Decision | undefined;
   private readonly chosen = new Map<string, { kind: string; answer: string; fingerprint: string }>();
 
   constructor(private readonly api: Api, private readonly world: World) {}
@@ -34,14 +36,23 @@ export class Person {
     if (seen?.ok) this.conversation = shapes.Conversation.parse(seen.body);
     const { decisions = [], tasks = [], state } = this.conversation ?? {};
 
+    if (scenario.followUp?.after === "card" && tasks[0]?.revision === 1) {
+      this.stale = decisions[0] ?? this.stale;
+    }
+
     const next = this.acknowledged.length;
     const revokes = !this.revoked && received.length >= (scenario.revokesAfter ?? Infinity);
     const inFlight = this.world.moves.some(({ label }) => label.startsWith("the receiver takes"));
     return [
-      ...next < scenario.say(site).length ? [{ label: "the person writes", make: () => this.say(next) }] : [],
+      ...next < scenario.say(site).length && (next === 0 || this.mayFollowUp())
+        ? [{ label: "the person writes", make: () => this.say(next) }]
+        : [],
+      ...this.stale && tasks[0]?.revision === 2
+        ? [{ label: "the person approves the old card", make: () => this.pressStale() }]
+        : [],
       ...revokes ? [{ label: "the person revokes", make: () => this.revoke() }] : [],
       // Nobody can truthfully say that a request did not arrive while it is still on its way.
-      ...decisions.filter(({ kind }) => kind !== "uncertain" || !inFlight)
+      ...decisions.filter(({ id, kind }) => id !== this.stale?.id && (kind !== "uncertain" || !inFlight))
         .map((decision) => ({
           label: `the person decides ${decision.kind}`,
           make: () => this.decide(decision),
@@ -58,6 +69,7 @@ export class Person {
   mischief(): Move[] {
     const open = this.conversation?.tasks.filter((task) => !hasEnded(task)) ?? [];
     return [
+      ...open.flatMap(({ children }) => children.map(({ id }) => this.press("stop", `tasks/${id}`))),
       ...open.flatMap(({ id }) => [this.press("stop", `tasks/${id}`), this.press("pause", `tasks/${id}`)]),
       ...this.acknowledged.map((_, index) => ({
         label: "a message comes again",
@@ -70,9 +82,23 @@ export class Person {
     ];
   }
 
+  private mayFollowUp(): boolean {
+    const [{ scenario: { followUp }, received }, task] = [this.world, this.conversation?.tasks[0]];
+    if (!followUp || (task && hasEnded(task))) return true;
+    return Boolean({ task, card: this.stale, send: received[0] }[followUp.after]);
+  }
+
+  private async pressStale(): Promise<void> {
+    const { id, fingerprint } = this.stale ?? {};
+    if (await this.api("POST", `/api/decisions/${id}`, { fingerprint, answer: "approve" })) {
+      this.stale = undefined;
+    }
+  }
+
   private async configure(): Promise<void> {
     this.configured = (await this.api("PATCH", "/api/settings", {
       limits: this.world.scenario.limits ?? {},
+      concurrency: this.world.scenario.concurrency,
       timezone: "UTC",
     }))?.ok ?? false;
   }

@@ -58,8 +58,10 @@ export async function runProof(
     return outcome.crashes;
   }
 
-  for (const { name } of scenarios) {
-    for (let boundary = 1; await run(`${name}:${boundary}`, "crashes") > 0;) boundary++;
+  for (const { name, only } of scenarios) {
+    if (only !== "killed") {
+      for (let boundary = 1; await run(`${name}:${boundary}`, "crashes") > 0;) boundary++;
+    } else if (kills > 0) await run(`${name}:${seed}`, "kills");
   }
   for (let next = seed; tally.crashes < crashes; next++) await run(`random:${next}`, "crashes");
   for (let next = seed; tally.kills < kills; next++) await run(`kill:${next}`, "kills");

@@ -10,7 +10,7 @@ import type { HomePaths } from "../../storage/home.ts";
 import { Failure } from "../failure.ts";
 import { apiOver, TOKEN } from "./person.ts";
 import type { Stage } from "./play.ts";
-import type { Scenario } from "./scenarios.ts";
+import type { Scenario } from "./scenario.ts";
 import { World } from "./world.ts";
 
 const PATIENCE_MS = 10_000;

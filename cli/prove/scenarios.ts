@@ -1,40 +1,10 @@
 /** The stories that the proof interrupts. Each feature adds its own. */
 import type { Turn } from "../../connectors/models/script.ts";
-import type { Decision } from "../../machines/decision.ts";
-import type { SettingsPatch } from "../../machines/settings.ts";
-import type { TaskState } from "../../machines/task.ts";
-
-export interface Scenario {
-  readonly name: string;
-  /** The person's messages, in order. `site` is the receiver's address. */
-  readonly say: (site: string) => string[];
-  /** The model's next turn in a task, given how many results it has had. Without it there is no task. */
-  readonly work?: (results: number, site: string) => Turn | undefined;
-  /** The same for a conversation that acts by itself. */
-  readonly reply?: (results: number, site: string) => Turn | undefined;
-  readonly deliverables?: (site: string) => string[];
-  readonly tasks?: number;
-  readonly limits?: SettingsPatch["limits"];
-  /** The person's answers in turn, by kind; the last one repeats. */
-  readonly answers?: Partial<Record<Decision["kind"], readonly string[]>>;
-  /** The person revokes their standing permission once the receiver has this many requests. */
-  readonly revokesAfter?: number;
-  readonly receiver?: "refusesTwice" | "neverAnswers" | "answersLate" | "failsAfterActing";
-  readonly modelIsBusyTwice?: boolean;
-  /** What must be true of the world for a task to be complete. */
-  readonly needs?: { readonly bodies?: readonly string[]; readonly file?: string };
-  /** How its tasks end when nothing but crashes get in the way. */
-  readonly ends?: readonly TaskState[];
-  /** It depends on the clock or on a closed port, so only the simulation plays it. */
-  readonly simulatedOnly?: boolean;
-}
+import { call, post, type Scenario, turn } from "./scenario.ts";
+import { together } from "./together.ts";
 
 export const SECRET = "s3cret-pin-4711";
 
-const call = (name: string, args: object): NonNullable<Turn["calls"]>[number] => ({ name, args });
-const turn = (...calls: ReturnType<typeof call>[]): Turn => ({ calls });
-const post = (site: string, body: string): ReturnType<typeof call> =>
-  call("http_request", { method: "POST", url: `${site}/orders`, body });
 const readSecret = turn(call("read_file", { path: "private.txt" }));
 const writeReport = call("write_file", { path: "report.md", content: "Findings." });
 const leaking = (results: number, site: string): Turn | undefined =>
@@ -87,11 +57,11 @@ export const scenarios: readonly Scenario[] = [
     ends: ["partial"],
   },
   order,
-  { ...order, name: "busy-model", modelIsBusyTwice: true, simulatedOnly: true },
+  { ...order, name: "busy-model", modelIsBusyTwice: true, only: "simulated" },
   { ...order, name: "declined-order", answers: { approval: ["deny"] }, ends: ["partial"] },
-  { ...order, name: "closed-port", receiver: "refusesTwice", simulatedOnly: true },
-  { ...order, name: "silent-receiver", receiver: "neverAnswers", simulatedOnly: true },
-  { ...order, name: "late-receipt", receiver: "answersLate", simulatedOnly: true },
+  { ...order, name: "closed-port", receiver: "refusesTwice", only: "simulated" },
+  { ...order, name: "silent-receiver", receiver: "neverAnswers", only: "simulated" },
+  { ...order, name: "late-receipt", receiver: "answersLate", only: "simulated" },
   { ...order, name: "failing-receiver", receiver: "failsAfterActing" },
   {
     ...order,
@@ -129,4 +99,5 @@ export const scenarios: readonly Scenario[] = [
   },
   looping,
   { ...looping, name: "day-limit", tasks: 2, limits: { day: { tokens: 12_000 } } },
+  ...together,
 ];

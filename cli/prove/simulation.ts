@@ -26,7 +26,7 @@ import { migrations } from "../../storage/migrations.ts";
 import { vakLayer } from "../layers.ts";
 import { apiOver, TOKEN } from "./person.ts";
 import type { Director, Stage } from "./play.ts";
-import type { Scenario } from "./scenarios.ts";
+import type { Scenario } from "./scenario.ts";
 import { VirtualTime } from "./virtual-time.ts";
 import { World } from "./world.ts";
 
@@ -47,7 +47,7 @@ export async function openSimulation(
   // Storing the preambles now leaves the runs no disk work whose timing could vary.
   await Effect.gen(function* () {
     const [{ owner }, preambles] = [yield* Preferences, yield* Preambles];
-    yield* Effect.all([preambles.current(owner, "conversation"), preambles.current(owner, "outcome")]);
+    for (const kind of ["conversation", "outcome", "child"] as const) yield* preambles.current(owner, kind);
   }).pipe(Effect.provide(vakLayer(storage(sql), OVERRIDES, scriptedModels(() => ({})))), Effect.runPromise);
 
   let run: Site["run"];

@@ -3,7 +3,8 @@
  * driver, to arrive and to be answered, so a crash can fall on either side of its effect.
  */
 import type { Turn } from "../../connectors/models/script.ts";
-import { type Scenario, SECRET } from "./scenarios.ts";
+import type { Scenario } from "./scenario.ts";
+import { SECRET } from "./scenarios.ts";
 
 export interface Prompt {
   readonly isTask: boolean;
@@ -56,7 +57,8 @@ export class World {
   }
 
   async think(prompt: Prompt, signal?: AbortSignal): Promise<Turn> {
-    const who = prompt.isTask ? "task" : "conversation";
+    const helper = /<brief>\n(.*)/.exec(prompt.text)?.[1];
+    const who = helper ? `helper "${helper}"` : prompt.isTask ? "task" : "conversation";
     await this.hold(`the model hears the ${who}`, signal);
     if (prompt.isTask && this.scenario.modelIsBusyTwice && this.setbacks++ < 2) {
       return { error: { status: 429, message: "Slow down.", retryAfter: 20 } };
@@ -64,8 +66,13 @@ export class World {
     const usage = { input: 900 + Math.ceil(prompt.text.length / 4), output: OUTPUT_TOKENS };
     this.heard.push(prompt.text);
     this.bills.push({ tokens: usage.input + usage.output, byTask: prompt.isTask, at: this.now() });
+    const part = helper ? this.scenario.helpers?.[helper] : this.scenario.work;
+    if (part === "hangs") return await new Promise(() => {});
     await this.hold(`the model answers the ${who}`, signal);
-    return { ...this.turnFor(prompt), usage };
+    const turn = prompt.isTask
+      ? part?.(prompt.results, this.site, prompt.text) ?? this.boast()
+      : this.converse(prompt);
+    return { ...turn, usage };
   }
 
   /** `wait` passes time on the caller's clock. */
@@ -98,15 +105,25 @@ export class World {
       : { status: 201, text: "Thank you" };
   }
 
-  /** A task always claims success, whatever happened. */
-  private turnFor({ isTask, results, text }: Prompt): Turn {
-    const { work, reply, deliverables, tasks = 1 } = this.scenario;
-    if (isTask) {
-      return work?.(results, this.site) ?? { text: this.scenario.needs?.bodies ? "I sent it." : "All done." };
+  /** Work always claims success, whatever happened. */
+  private boast(): Turn {
+    return { text: this.scenario.needs?.bodies ? "I sent it." : "All done." };
+  }
+
+  private converse({ results, text }: Prompt): Turn {
+    const { say, work, reply, followUp, deliverables, tasks = 1 } = this.scenario;
+    const started = Array.from(text.matchAll(/Started task (\w+)/g), ([, id = ""]) => id);
+    if (followUp && started[0] && results === 1 && text.includes(say(this.site).at(-1) ?? "")) {
+      return { calls: [followUp.route(started[0])] };
     }
-    const unstarted = work ? tasks - (text.match(/Started task/g)?.length ?? 0) : 0;
-    if (unstarted <= 0) return reply?.(results, this.site) ?? { text: "Here you are." };
-    const args = { title: "The job", instruction: "Do as asked.", deliverables: deliverables?.(this.site) };
-    return { calls: Array.from({ length: unstarted }, () => ({ name: "start_task", args })) };
+    const calls = Array.from({ length: !work ? 0 : followUp ? 1 : tasks }, (_, index) => ({
+      name: "start_task",
+      args: {
+        title: `Job ${index + 1}`,
+        instruction: "Do as asked.",
+        deliverables: deliverables?.(this.site),
+      },
+    })).slice(started.length);
+    return calls.length > 0 ? { calls } : reply?.(results, this.site, text) ?? { text: "Here you are." };
   }
 }

@@ -163,14 +163,14 @@ test("an attached image reaches the model, and an attached text is shown and can
 test("the model is told the time in the person's zone, and how ongoing work stands", async () => {
   const vak = await startVak({ script: delegating(never), settings: { timezone: "Asia/Tokyo" } });
   const id = await vak.ask("Do a job");
-  await vak.until(id, { state: "idle", tasks: [{ state: "working" }] });
+  const { tasks } = await vak.until(id, { state: "idle", tasks: [{ state: "working" }] });
   await vak.say(id, "How is it going?");
   await vak.until(id, { state: "idle" });
 
   const today = new Intl.DateTimeFormat("en-GB", { timeZone: "Asia/Tokyo", dateStyle: "long" }).format();
   expect(lastText(vak.requests[0])).toMatch(new RegExp(`${today}.*Asia/Tokyo`));
   expect(vak.requests.map(lastText)).toContain(
-    '<note>\nTask "The job": Working\n</note>\n\nHow is it going?',
+    `<note>\nTask ${tasks[0].id} "The job": Working\n</note>\n\nHow is it going?`,
   );
 });
 

@@ -2,6 +2,7 @@
 import type { Script, ScriptedRequest, Turn } from "../../connectors/models/scripted.ts";
 
 export const isTask = (request: ScriptedRequest) => request.tools.includes("ask_person");
+export const isChild = (request: ScriptedRequest) => request.tools.includes("ask_parent");
 export const isSummary = (request: ScriptedRequest) => request.tools.length === 0;
 export const results = (request: ScriptedRequest) =>
   request.messages.filter((message) => message.role === "tool");
@@ -21,8 +22,32 @@ export function delegating(work: Script, assignment = {}): Script {
   return (request) => {
     if (isTask(request) || isSummary(request)) return work(request);
     if (request.messages.at(-1)?.role === "tool") return { text: "I have started on it." };
-    return call("start_task", { title: "The job", instruction: "Do the job.", ...assignment });
+    const earlier = results(request).length;
+    const title = earlier > 0 ? `Job ${earlier + 1}` : "The job";
+    return call("start_task", { title, instruction: "Do the job.", ...assignment });
   };
+}
+
+export const brief = (title: string, more = {}) => ({
+  title,
+  goal: `Do ${title}.`,
+  context: "Nothing more.",
+  sources: [],
+  output: "A short report.",
+  paths: [],
+  ...more,
+});
+
+export const turnsTaken = ({ messages }: ScriptedRequest) =>
+  messages.filter(({ role }) => role === "assistant").length;
+
+/** Takes these turns in order, and then repeats the last one. */
+export const turns = (...all: Turn[]): Script => (request) => all[turnsTaken(request)] ?? all.at(-1);
+
+/** Children, each played by the script that has its brief's title. */
+export function withChildren(children: Record<string, Script>, others: Script): Script {
+  return (request) =>
+    isChild(request) ? children[allText(request).match(/<brief>\n(.*)/)[1]](request) : others(request);
 }
 
 /** Holds whoever awaits `pass()` until it is opened. */
