@@ -3,7 +3,7 @@ import { statSync } from "node:fs";
 import { Effect } from "effect";
 import { viewOf } from "../../connectors/tools/drafts/draft.ts";
 import type { ToolContext } from "../../connectors/tools/tool.ts";
-import { onDisk } from "../../connectors/tools/workspace.ts";
+import { locate } from "../../connectors/tools/workspace.ts";
 
 /** A name also counts in whichever folder the work wrote it. */
 export function absentFiles(
@@ -24,9 +24,8 @@ export function absentFiles(
 
 function isFile(context: ToolContext, given: string): Effect.Effect<boolean> {
   return viewOf(context, given, "read").pipe(
-    Effect.flatMap(({ folder, path }) =>
-      onDisk(folder, path, ({ real }) => Promise.resolve(statSync(real).isFile()))
-    ),
+    Effect.flatMap(({ folder, path }) => locate(folder, path)),
+    Effect.flatMap(({ real }) => Effect.try(() => statSync(real).isFile())),
     Effect.orElseSucceed(() => false),
   );
 }

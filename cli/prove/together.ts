@@ -73,9 +73,8 @@ export const together: readonly Scenario[] = [
   {
     ...helpers,
     name: "failed-helpers",
-    work: (results) =>
-      [delegate({ Venue: {}, Food: { output: "menu.md" }, Music: { seconds: 60 } })][results],
-    helpers: { Venue: closes, Food: closes, Music: "hangs" },
+    work: (results) => [delegate({ Venue: {}, Food: {}, Music: { seconds: 60 } })][results],
+    helpers: { Venue: closes, Food: () => ({ text: "I wrote menu.md." }), Music: "hangs" },
     needs: { file: "menu.md" },
     ends: ["partial"],
     shows: ["menu.md does not exist", "“Music” is missing"],

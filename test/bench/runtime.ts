@@ -5,6 +5,7 @@ import { randomBytes } from "node:crypto";
 import { mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { Effect, Layer, ManagedRuntime } from "effect";
 import { SqlClient } from "effect/sql/SqlClient";
 import * as z from "zod";
@@ -15,7 +16,23 @@ import { storedIn, vakLayer } from "../../cli/layers.ts";
 import { type Script, scriptedModels } from "../../connectors/models/scripted.ts";
 import { builtInTools, Toolbox } from "../../connectors/tools/registry.ts";
 import { defineTool } from "../../connectors/tools/tool.ts";
+import { brief } from "../support/scripts.ts";
 import { median, repeat, type Row, timed } from "./measure.ts";
+
+interface Plan {
+  readonly rounds: number;
+  readonly bytes: number;
+  /** With briefs, the rounds are each child's. */
+  readonly briefs?: object[];
+  readonly thinkMs?: number;
+}
+
+interface Job extends Plan {
+  readonly calls: number[];
+  readonly done: (missing: string[]) => void;
+  toolRuns: number;
+  left: number;
+}
 
 export async function runtime(): Promise<Row[]> {
   const vak = await startRuntime();
@@ -34,6 +51,13 @@ export async function runtime(): Promise<Row[]> {
       growth: await vak.bytes() - before,
     };
   });
+  const w4 = () => timed(() => vak.children(50));
+  await repeat(10, w4);
+  const joined = median(await repeat(21, w4));
+  const [together, inSequence] = [
+    await timed(() => vak.children(4, 250)),
+    await timed(() => vak.children(4, 250, true)),
+  ];
   await vak.close();
 
   return [
@@ -62,6 +86,14 @@ export async function runtime(): Promise<Row[]> {
       unit: "MB",
       target: 0.67,
     },
+    { measure: "W4: 50 children, then a join", value: joined, unit: "ms", target: 53 },
+    {
+      measure: "Four children at once against in sequence",
+      value: inSequence / together,
+      unit: "times as fast",
+      target: 3,
+      atLeast: true,
+    },
     { measure: "Disk syncs a round, one task (needs strace)", value: syncsARound(), unit: "", target: 2.05 },
   ];
 }
@@ -69,7 +101,7 @@ export async function runtime(): Promise<Row[]> {
 /** Each task is asked for in a conversation of its own and timed until its result is delivered there. */
 async function startRuntime() {
   const home = mkdtempSync(join(tmpdir(), "vak-bench-"));
-  let job = { rounds: 0, bytes: 0, calls: [] as number[], toolRuns: 0, left: 0, done: () => {} };
+  let job: Job;
 
   const script: Script = ({ tools, messages }) => {
     if (tools.includes("start_task")) {
@@ -77,15 +109,21 @@ async function startRuntime() {
         ? { text: "On it." }
         : { calls: [{ name: "start_task", args: { title: "Job", instruction: "Work." } }] };
     }
+    if (job.briefs && tools.includes("delegate")) {
+      return messages.length > 1
+        ? { text: "done" }
+        : { calls: [{ name: "delegate", args: { briefs: job.briefs } }] };
+    }
     job.calls.push(performance.now());
     const round = (messages.length - 1) / 2;
-    return round < job.rounds ? { calls: [{ name: "work", args: { round } }] } : { text: "done" };
+    const turn = round < job.rounds ? { calls: [{ name: "work", args: { round } }] } : { text: "done" };
+    return job.thinkMs ? sleep(job.thinkMs, turn) : turn;
   };
   const work = defineTool({
     name: "work",
     description: "Returns random text.",
     args: z.object({ round: z.int() }),
-    offeredTo: ["outcome"],
+    offeredTo: ["outcome", "child"],
     readOnly: true,
     activity: () => "Working",
     run: () =>
@@ -106,7 +144,9 @@ async function startRuntime() {
   await run(Writer.useSync((writer) =>
     writer.listen({
       committed: ({ entries }) => {
-        for (const { event } of entries) if (event.type === "task.delivered" && --job.left === 0) job.done();
+        for (const { event } of entries) {
+          if (event.type === "task.delivered" && --job.left === 0) job.done(event.result.missing);
+        }
       },
     })
   ));
@@ -115,13 +155,22 @@ async function startRuntime() {
     (id) => sendMessage({ id, access }, { text: "Work.", key: "k" }),
   );
 
+  async function play(count: number, plan: Plan): Promise<number[]> {
+    const { promise, resolve } = Promise.withResolvers<string[]>();
+    job = { ...plan, calls: [], toolRuns: 0, left: count, done: resolve };
+    const [missing] = await Promise.all([promise, ...Array.from({ length: count }, () => run(ask))]);
+    assert.deepEqual([missing, job.toolRuns], [[], count * plan.rounds * (plan.briefs?.length ?? 1)]);
+    return job.calls;
+  }
+
   return {
-    async tasks(count: number, rounds: number, bytes: number): Promise<number[]> {
-      const { promise, resolve } = Promise.withResolvers<void>();
-      job = { rounds, bytes, calls: [], toolRuns: 0, left: count, done: resolve };
-      await Promise.all([promise, ...Array.from({ length: count }, () => run(ask))]);
-      assert.equal(job.toolRuns, count * rounds);
-      return job.calls;
+    tasks: (count: number, rounds: number, bytes: number) => play(count, { rounds, bytes }),
+    children(count: number, thinkMs = 0, inSequence = false) {
+      const briefs = Array.from(
+        { length: count },
+        (_, index) => brief(`Part ${index}`, { after: inSequence && index > 0 ? [index - 1] : [] }),
+      );
+      return play(1, { rounds: thinkMs ? 1 : 0, bytes: 200, briefs, thinkMs });
     },
     bytes: () =>
       run(
