@@ -170,7 +170,7 @@ async function startRuntime() {
         { length: count },
         (_, index) => brief(`Part ${index}`, { after: inSequence && index > 0 ? [index - 1] : [] }),
       );
-      return play(1, { rounds: thinkMs ? 1 : 0, bytes: 200, briefs, thinkMs });
+      return play(1, { rounds: 1, bytes: 200, briefs, thinkMs });
     },
     bytes: () =>
       run(
