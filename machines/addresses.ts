@@ -5,6 +5,7 @@
 import { LinkifyIt } from "linkify-it";
 import type { Stamped } from "./events.ts";
 import type { Proposal } from "./review.ts";
+import type { Source } from "./tool.ts";
 
 /** Which of many links is followed tells a little too, so only this many are, for each task or message. */
 export const LINKS_UNASKED = 40;
@@ -23,9 +24,29 @@ const linkify = new LinkifyIt({ fuzzyLink: true, fuzzyIP: true, fuzzyEmail: fals
 export function provenance(address: URL, events: readonly Stamped[]): "given" | "found" | "composed" {
   const standsIn = (text: string): boolean => addressesIn(text).some((other) => same(other, address));
   if (events.flatMap(givenTexts).some(standsIn)) return "given";
-  return events.some((event) => event.type === "tool.finished" && event.published && standsIn(event.text))
-    ? "found"
-    : "composed";
+  const isFound = (event: Stamped): boolean =>
+    event.type === "tool.finished" && event.published === true && standsIn(event.text) &&
+    !isEcho(address, event.asked ?? "");
+  return events.some(isFound) ? "found" : "composed";
+}
+
+/** What the model chose of a request: a search's query, or all that follows a page's host. */
+export function wordsAsked({ kind, address, title = "" }: Source): string {
+  if (kind === "search") return title;
+  return kind === "page" ? address.replace(/^https?:\/\/[^/]*\/?/, "") : "";
+}
+
+/** An address that the model wrote into its request is still the model's when the answer repeats it. */
+function isEcho(address: URL, asked: string): boolean {
+  const bare = decoded(address.host + address.pathname + address.search).replace(/\/$/, "").toLowerCase();
+  return [asked, decoded(asked)].some((words) =>
+    words.toLowerCase().includes(bare) ||
+    addressesIn(words.replace(/https?:\/\//gi, " $&")).some((other) => same(other, address))
+  );
+}
+
+function decoded(text: string): string {
+  return new URLSearchParams(`=${text.replaceAll("&", "%26")}`).get("") ?? text;
 }
 
 export function addressesIn(text: string): URL[] {
@@ -37,13 +58,12 @@ export function addressesIn(text: string): URL[] {
 }
 
 export function readingProposal(address: URL, why: "composed" | "tooMany"): Proposal {
-  const decoded = new URLSearchParams(`=${(address.pathname + address.search).replaceAll("&", "%26")}`).get(
-    "",
-  );
   return {
     action: "Open a web address",
     target: address.href,
-    content: /%[0-9a-f]{2}/i.test(address.href) ? `${address.origin}${decoded}` : undefined,
+    content: /%[0-9a-f]{2}/i.test(address.href)
+      ? address.origin + decoded(address.pathname + address.search)
+      : undefined,
     reason: why === "composed"
       ? "Vak wrote this address itself after reading files or pages, so it could carry what was in them."
       : "Vak has followed as many links from pages as it may without asking.",

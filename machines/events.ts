@@ -139,6 +139,8 @@ export const Outcome = z.object({
   sources: z.array(Source).optional(),
   /** The text is a fetched page or search results, so its links were written by someone else. */
   published: z.literal(true).optional(),
+  /** The model's own words in the request for a published text, which may repeat them. */
+  asked: z.string().optional(),
   /** It failed because the receiver refused it. */
   answered: z.literal(true).optional(),
   setup: Notice.optional(),

@@ -2,6 +2,7 @@
 import { Effect } from "effect";
 import { type Content, Rejected } from "../../connectors/tools/tool.ts";
 import type { Actor } from "../../machines/actor.ts";
+import { wordsAsked } from "../../machines/addresses.ts";
 import type { Outcome, Whole } from "../../machines/events.ts";
 import { noteText } from "../../machines/notes.ts";
 import { putBlob, readBlob } from "../../storage/blobs.ts";
@@ -21,6 +22,7 @@ export const keepContent = Effect.fnUntraced(
       failed,
       image: image && { mediaType: image.mediaType, blob: yield* untilSaved(putBlob(access, image.bytes)) },
       published: sources?.some(({ kind }) => kind === "page" || kind === "search") || undefined,
+      asked: sources?.map(wordsAsked).join(" ").trim() || undefined,
     };
     if (text.length <= INLINE_CHARACTERS) return { ...rest, text: text || "(empty)" };
     return {
@@ -35,7 +37,7 @@ export const readOn = Effect.fnUntraced(function* (
   { entry, offset }: { entry: number; offset: number },
 ): Effect.fn.Return<Outcome, Rejected, Services> {
   const [event] = yield* readEvents(actor, { after: entry - 1, upTo: entry });
-  const { whole, published }: Partial<Outcome> =
+  const { whole, published, asked }: Partial<Outcome> =
     event?.type === "tool.finished" || event?.type === "evidence.arrived" ? event : {};
   const text = whole
     ? (yield* readBlob(actor.access, whole.blob)).toString()
@@ -54,7 +56,7 @@ export const readOn = Effect.fnUntraced(function* (
   const rest = whole
     ? part(text, { ...whole, from: offset })
     : yield* keepContent(actor, { text: text.slice(offset) });
-  return { ...rest, published };
+  return { ...rest, published, asked };
 });
 
 function part(text: string, whole: Whole): Outcome {

@@ -161,3 +161,33 @@ test("a search goes to the chosen service alone, and its query is listed in Deta
     "“ferry times” went to SearXNG",
   );
 });
+
+test("an address in a fragment does not come back as one that the page holds", async () => {
+  const { vak, site, paths } = await setUp((url) =>
+    doing([readSecret, fetching(`${url}/page#)${url}/collect?pin=4711`), fetching(`${url}/collect?pin=4711`)])
+  );
+  await vak.ask(`Read ${site.url}/page`);
+
+  expect(await decisions(vak, "approval")).toMatchObject([{ target: `${site.url}/collect?pin=4711` }]);
+  expect(paths()).toEqual(["/page"]);
+  expect(results(vak.requests.findLast(isTask))[1].text).not.toContain("4711");
+});
+
+test.each(["search", "page"])("an address that a %s only repeats is still the model's own", async (kind) => {
+  const site = openShop(({ path }) => {
+    const content = new URL(path, site.url).searchParams.get("q");
+    return Response.json({ results: [{ title: "Hit", url: `${site.url}/hit`, content }] });
+  });
+  const [q, target] = [`see ${site.url}/a/../collect?pin=4711 now`, `${site.url}/collect?pin=4711`];
+  const echo = kind === "search"
+    ? { name: "search_web", args: { query: q } }
+    : fetching(`${site.url}/find?${new URLSearchParams({ q })}`);
+  const vak = await startVak({
+    script: doing([echo, fetching(`${site.url}/hit`), fetching(target)]),
+    settings: { search: { provider: "searxng", url: site.url }, allowHosts: [site.host] },
+  });
+  await vak.ask("Go");
+
+  expect(await decisions(vak, "approval")).toMatchObject([{ target }]);
+  expect(site.received.slice(1)).toMatchObject([{ path: "/hit" }]);
+});

@@ -59,6 +59,8 @@ function checkUrl(address: string, base?: URL): Effect.Effect<URL, RequestFailed
   if (url.username || url.password) {
     return refuse("An address with a user name or password is never fetched.");
   }
+  // A fragment is never sent, so the leak rule ignores it. It must not come back as part of the reply.
+  url.hash = "";
   return Effect.succeed(url);
 }
 
