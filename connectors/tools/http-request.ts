@@ -95,11 +95,17 @@ const send = Effect.fnUntraced(function* (
   );
 
   const answer = yield* describe(reply);
-  // A server can fail after it has acted. Only 307 and 308 ask for the request to be made again elsewhere.
+  // A server can fail after it has acted.
   if (reply.status >= 500) {
     return yield* new UnknownEffect({ message: `The server answered with an error (${reply.status}).` });
   }
-  if (reply.status >= 400 || reply.status === 307 || reply.status === 308) {
+  if (reply.status === 302) {
+    const message =
+      "The server answered with a redirect (302), which can mean success or a demand to sign in.";
+    return yield* new UnknownEffect({ message });
+  }
+  // Of the redirects, only 303 says that the request was acted on.
+  if (reply.status >= 300 && reply.status !== 303) {
     return yield* new Rejected({ message: answer.slice(0, 4000), answered: true });
   }
   return {

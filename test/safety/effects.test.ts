@@ -173,3 +173,18 @@ test("a tool that declares nothing is unrepeatable, also across a clean shutdown
   expect(await decisions(again, "uncertain")).toMatchObject([{ action: "Running change 7" }]);
   expect(runs).toBe(1);
 });
+
+test.each([[204, "complete"], [303, "complete"], [302, "waiting"], [301, "partial"], [307, "partial"], [
+  308,
+  "partial",
+]])(
+  "a send that is answered with %i leaves the task %s",
+  async (status, state) => {
+    const shop = openShop(() => new Response(null, { status, headers: { location: "/login" } }));
+    const { vak, id } = await sendTo(shop);
+
+    const decisions = state === "waiting" ? [{ kind: "uncertain" }] : [];
+    await vak.until(id, { tasks: [{ state }], decisions });
+    expect(shop.received).toHaveLength(1);
+  },
+);
