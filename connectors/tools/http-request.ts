@@ -47,7 +47,7 @@ export const httpRequest = defineTool({
         target: url,
         content: body && visible(body),
         reason: "This can change something outside your workspace, and Vak cannot take it back.",
-        cost: "None to Vak. Whatever it orders or pays for is in the content.",
+        cost: "Not known to Vak. Check the content for any order or payment.",
         scope: {
           key: `${method} ${origin}${pathname}`,
           label: `Send ${method} requests to ${origin}${pathname}`,
