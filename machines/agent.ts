@@ -117,12 +117,17 @@ export const agent = commanding.extend({
       return batch.decided(context, event);
     }),
 
-    /** It is recorded even if the person has settled the doubt already. */
-    takeEvidence: assign(({ context, event }) => {
+    /** If the person has settled the doubt already, the model must see this before it closes. */
+    takeEvidence: commanding.enqueueActions(({ context, event, enqueue }) => {
       assertEvent(event, "evidence.arrived");
       const call = context.calls.find(({ wait }) => wait?.key === event.wait);
       const trust = { ...context.trust, exposed: true };
-      return call ? { ...batch.settled(context, call.id, event.failed && event.text), trust } : {};
+      const change = call
+        ? batch.settled(context, call.id, event.failed && event.text)
+        : { heard: event.seq };
+      enqueue.assign({ ...change, trust });
+      if (call || !event.failed) return;
+      enqueue({ type: "tell", params: noticeTo(context, { text: notices.refusedLate(context.title) }) });
     }),
 
     beginSegment: assign(({ context, event }) => {

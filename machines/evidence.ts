@@ -113,6 +113,7 @@ export function sendsOf(events: readonly Stamped[]): Send[] {
   const sends: Send[] = [];
   // By call, and by doubt for evidence that comes after the call's id was used again.
   const open = new Map<string, Send | undefined>();
+  const vouchedFor = new Set<string>();
   for (const event of events) {
     if (event.type === "model.replied") {
       for (const { id, review, sends: isSend } of event.calls) {
@@ -129,7 +130,13 @@ export function sendsOf(events: readonly Stamped[]): Send[] {
       if (!event.failed) send.receipt = "receiver";
       send.refused = event.answered;
     }
-    if (event.type === "call.decided" && event.verdict === "happened") send.receipt ??= "person";
+    if (event.type === "call.decided" && event.verdict === "happened") {
+      send.receipt ??= "person";
+      vouchedFor.add(event.wait);
+    }
+    // The answer to an attempt outranks the person's word on it, but says nothing of another attempt.
+    const disproved = event.type === "evidence.arrived" && event.failed && vouchedFor.has(event.wait);
+    if (disproved && send.receipt === "person") send.receipt = undefined;
     if (event.type === "call.decided" && event.verdict === "denied") send.declined = true;
   }
   return sends;

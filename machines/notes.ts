@@ -87,6 +87,13 @@ export const NO_RESULT =
 
 export const UNKNOWN_EFFECT = "Unknown effect: this call started, and nothing shows whether it went through.";
 
+export function lateAnswerNote({ call, failed, text }: EventOf<"evidence.arrived">): string {
+  const lead = `The attempt of call ${call} that was in doubt has its answer after all: it ${
+    failed ? "did not go" : "went"
+  } through. This outranks what the person said of it.`;
+  return tagged("note", `${lead}\n\n${text.slice(0, 1000).toWellFormed()}`);
+}
+
 export function decisionResult(
   { verdict, text = "" }: EventOf<"call.decided">,
 ): { text: string; failed: boolean; standing?: true } {

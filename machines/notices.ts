@@ -29,6 +29,9 @@ export const notices = {
   staysSent: (title: string): string =>
     `“${title}” had already sent something, or was sending it. Your change cannot take that back; Details has the receipts.`,
 
+  refusedLate: (title: string): string =>
+    `A request by “${title}” that was in doubt did not go through, whatever its result says. Details has the late answer.`,
+
   takesNoChanges: (title: string): string =>
     `“${title}” was stopped, so it takes no changes. Ask for it as a new task.`,
 

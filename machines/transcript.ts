@@ -7,7 +7,14 @@
  */
 import type { EventOf, Note, Stamped, StoredImage, Whole } from "./events.ts";
 import { type CallBlock, callsOf, type Reply } from "./model.ts";
-import { decisionResult, NO_RESULT, noteText, surroundingsNote, UNKNOWN_EFFECT } from "./notes.ts";
+import {
+  decisionResult,
+  lateAnswerNote,
+  NO_RESULT,
+  noteText,
+  surroundingsNote,
+  UNKNOWN_EFFECT,
+} from "./notes.ts";
 import { estimateTokens } from "./tokens.ts";
 
 export type Entry = NoteEntry | ReplyEntry | ResultEntry;
@@ -77,13 +84,8 @@ export function extend(transcript: Transcript, event: Stamped): void {
       return join(transcript);
     case "tool.unsure":
       return addResult(transcript, event, { text: UNKNOWN_EFFECT, failed: true, doubt: event.wait });
-    case "evidence.arrived": {
-      const { text, whole, failed = false } = event;
-      if (findCall(transcript, event.call)?.doubt === event.wait) {
-        addResult(transcript, event, { text, whole, failed });
-      }
-      return;
-    }
+    case "evidence.arrived":
+      return addEvidence(transcript, event);
     case "call.decided":
       return addResult(transcript, event, decisionResult(event));
     case "context.compacted":
@@ -143,6 +145,14 @@ function addResult(
   if (!open) return;
   const entry = { ...open, doubt: undefined, ...result, seq, tokens: estimateTokens(result.text) };
   transcript.settled[transcript.settled.lastIndexOf(open)] = entry;
+}
+
+/** Once the person has settled the doubt, the model may have read that result, so the answer follows as a note. */
+function addEvidence(transcript: Transcript, event: EventOf<"evidence.arrived">): void {
+  const { seq, text, whole, failed = false } = event;
+  if (findCall(transcript, event.call)?.doubt === event.wait) {
+    addResult(transcript, event, { text, whole, failed });
+  } else transcript.held.push(noteEntry({ seq, text: lateAnswerNote(event) }));
 }
 
 function join(transcript: Transcript): void {

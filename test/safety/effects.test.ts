@@ -1,7 +1,7 @@
 import { Effect } from "effect";
 import { expect, test } from "vitest";
 import { serveModel, serveVak } from "../support/process.ts";
-import { doing, gate, isTask, never, results } from "../support/scripts.ts";
+import { allText, delegating, doing, gate, isTask, never, results } from "../support/scripts.ts";
 import { answer, decide, decisions, openShop } from "../support/shop.ts";
 import { startVak, stillClock, temporaryFolder, testTool } from "../support/vak.ts";
 
@@ -186,5 +186,36 @@ test.each([[204, "complete"], [303, "complete"], [302, "waiting"], [301, "partia
     const decisions = state === "waiting" ? [{ kind: "uncertain" }] : [];
     await vak.until(id, { tasks: [{ state }], decisions });
     expect(shop.received).toHaveLength(1);
+  },
+);
+
+test.each([["is writing its result", "partial"], ["has ended", "complete"]])(
+  "a late refusal outranks the person's word when the task %s",
+  async (_when, state) => {
+    const { time, layer } = stillClock();
+    const [late, closing] = [gate(), gate()];
+    const shop = openShop(() => late.pass().then(() => new Response("Card declined", { status: 402 })));
+    const script = delegating(async (request) => {
+      if (results(request).length === 0) return { calls: [shop.post("lamp")] };
+      if (state === "partial") await closing.pass();
+      return { text: allText(request).includes("Card declined") ? "It was declined." : "Done." };
+    });
+    const { vak, id, taskId } = await sendTo(shop, { layer, script });
+    await late.reached;
+    time.advance(30_000);
+    await decide(vak, "uncertain", "happened");
+    await (state === "partial" ? closing.reached : vak.until(id, { tasks: [{ state }] }));
+
+    late.open();
+    await expect.poll(async () => JSON.stringify(await vak.get(`/api/conversations/${id}`))).toContain(
+      "did not go through",
+    );
+    closing.open();
+
+    const { messages } = await vak.until(id, { tasks: [{ state }] });
+    expect(messages.find(({ result }) => result).text).toBe(
+      state === "partial" ? "It was declined." : "Done.",
+    );
+    expect((await vak.get(`/api/tasks/${taskId}/details`)).sources).toEqual([]);
   },
 );
