@@ -4,6 +4,7 @@ import type { Stamped } from "./events.ts";
 import { addressesIn } from "./addresses.ts";
 import type { Check } from "./result.ts";
 import type { Review } from "./review.ts";
+import { claimsSend, filesIn, isSend, namedFiles, requiredFiles } from "./wording.ts";
 
 /** One attempt to change something outside. */
 export interface Send {
@@ -38,7 +39,10 @@ function checkDeliverable(deliverable: string, { sends, files }: Evidence, sends
       ? { deliverable, status: "shown", note: "There is a receipt." }
       : { deliverable, status: "missing", note: `There is no receipt for “${deliverable}”.` };
   }
-  const named = namedFiles(deliverable);
+  return checkFiles(deliverable, namedFiles(deliverable), files);
+}
+
+function checkFiles(deliverable: string, named: readonly string[], files: Evidence["files"]): Check {
   const absent = named.filter((path) => !files.has(path));
   if (absent.length > 0) {
     return {
@@ -58,6 +62,12 @@ export function checkDeliverables(deliverables: readonly string[], evidence: Evi
   );
 }
 
+/** Of the criteria, only one that asks for a file can be judged. */
+export function checkCriteria(criteria: readonly string[], { files }: Evidence): Check[] {
+  return criteria.map((criterion) => checkFiles(criterion, requiredFiles(criterion), files))
+    .filter(({ status }) => status !== "unchecked");
+}
+
 /** What keeps the task from being complete. */
 export function missing(checks: readonly Check[], { sends, since }: Evidence, closing: string): string[] {
   const unsent = sends.filter((send, index) =>
@@ -71,7 +81,7 @@ export function missing(checks: readonly Check[], { sends, since }: Evidence, cl
         : `A request to ${review.target} has no receipt.`
     );
   const gaps = [...checks.filter(({ status }) => status === "missing").map(({ note }) => note), ...unsent];
-  const bareClaim = gaps.length === 0 && !sends.some(({ receipt }) => receipt) && CLAIM.test(closing.trim());
+  const bareClaim = gaps.length === 0 && !sends.some(({ receipt }) => receipt) && claimsSend(closing);
   return bareClaim
     ? ["The text says that something was sent, but this task sent nothing."]
     : [...new Set(gaps)];
@@ -142,30 +152,7 @@ export function sendsOf(events: readonly Stamped[]): Send[] {
   return sends;
 }
 
-const EXTENSIONS =
-  "md|txt|csv|tsv|json|html?|xml|ya?ml|toml|ics|svg|png|jpe?g|pdf|docx|xlsx|zip|log|sh|py|sql|css|tsx?|[cm]?js";
-const FILE_NAME = new RegExp(`^[\\p{L}\\p{N}_.~/-]+\\.(${EXTENSIONS})$`, "iu");
-
-/** Words that name a file. A quoted name may hold spaces, and a product such as Node.js is not one. */
-export function namedFiles(deliverable: string): string[] {
-  return isSend(deliverable) ? [] : filesIn(deliverable);
-}
-
-function filesIn(text: string): string[] {
-  const words = text.match(/`[^`]+`|"[^"]+"|“[^”]+”|\S+/g) ?? [];
-  return words.map((word) => word.replace(/^[`"“'(*]+|[`"”')*.,;:]+$/g, ""))
-    .filter((word) => FILE_NAME.test(word.replaceAll(" ", "_")) && !/^[A-Z]\w*\.js$/.test(word));
-}
-
-function isSend(deliverable: string): boolean {
-  return /^\W*(send|post|submit)\b|(?<!to be )\b(sent|posted|submitted)\b/i.test(deliverable) ||
-    /\b(POST|PUT|PATCH|DELETE)\b/.test(deliverable);
-}
-
 function isUnder(target: string, address: URL): boolean {
-  return target.startsWith(address.origin + address.pathname.replace(/\/$/, ""));
+  const base = address.origin + address.pathname.replace(/\/$/, "");
+  return target.startsWith(base) && /^($|[/?#])/.test(target.slice(base.length));
 }
-
-/** Only a result's opening is read this way, so a drafted letter can say what it likes. */
-const CLAIM =
-  /^\W*(done\W+)?(I(['’]ve| have)?( just| now| already| successfully)? (sent|emailed|posted|submitted|booked|ordered|paid)\b|sent\W*$)/i;

@@ -4,10 +4,11 @@ import type { Access, Actor } from "../../machines/actor.ts";
 import type { FileChange } from "../../machines/brief.ts";
 import { reportsOf, sourcesOf, stagedOf, termsOf, workSoFar } from "../../machines/details.ts";
 import type { Answer } from "../../machines/events.ts";
-import { checkDeliverables, missing, missingParts, namedFiles, sendsOf } from "../../machines/evidence.ts";
+import { checkCriteria, checkDeliverables, missing, missingParts, sendsOf } from "../../machines/evidence.ts";
 import { partId } from "../../machines/ids.ts";
 import { textOf } from "../../machines/model.ts";
 import { notices } from "../../machines/notices.ts";
+import { namedFiles, requiredFiles } from "../../machines/wording.ts";
 import { readBlob } from "../../storage/blobs.ts";
 import { readEvents } from "../../storage/journal.ts";
 import type { Services } from "../services.ts";
@@ -25,7 +26,7 @@ export const gatherResult = Effect.fnUntraced(
     const closing = ending?.type === "model.replied" ? ending.reply : undefined;
     const markdown = closing ? textOf(closing) : workSoFar(events) || "No answer had been written yet.";
 
-    const [{ deliverables }, sources, reports, staged] = [
+    const [{ deliverables, criteria }, sources, reports, staged] = [
       termsOf(events),
       sourcesOf(events),
       reportsOf(events),
@@ -35,10 +36,10 @@ export const gatherResult = Effect.fnUntraced(
       ...sources.filter(({ kind }) => kind === "written").map(({ address }) => address),
       ...staged.map(({ path }) => path),
     ];
-    const named = deliverables.flatMap(namedFiles);
+    const named = [...deliverables.flatMap(namedFiles), ...criteria.flatMap(requiredFiles)];
     const absent = named.length > 0 ? yield* absentFiles(yield* toolContextOf(task), named, written) : [];
     const evidence = { since, sends: sendsOf(events), files: new Set(named).difference(new Set(absent)) };
-    const checks = checkDeliverables(deliverables, evidence);
+    const checks = [...checkDeliverables(deliverables, evidence), ...checkCriteria(criteria, evidence)];
     const unfinished = !closing ? [notices.outOfBudget] : closing.cut ? [notices.cut] : [];
     if (children > 0) yield* discardDrafts(task.id);
 
