@@ -4,21 +4,31 @@ import { createInterface } from "node:readline";
 import type { Decision } from "../machines/decision.ts";
 import { note, plain } from "./terminal.ts";
 
+/** A line that comes this soon after a card was typed before the card could be read. */
+const UNSEEN_MS = 300;
+
 export class Prompt {
   private readonly shown = new Set<string>();
   private current: Decision | undefined;
   private open: readonly Decision[] = [];
-  private listening = false;
+  private currentSince = 0;
+  private elsewhere = "";
   /** Nobody is there to answer: there is no terminal, or its input has ended. */
   absent = !Deno.stdin.isTerminal();
 
   constructor(
     private readonly send: (decision: Decision, answer: string) => Promise<void>,
     private readonly onAbsent: () => void,
-  ) {}
+  ) {
+    if (this.absent) return;
+    // Listening from the start keeps earlier typing from waiting in the terminal to answer a later card.
+    createInterface({ input: process.stdin, terminal: false }).on("line", (line) => this.answer(line.trim()))
+      .on("close", () => this.leave());
+  }
 
   update(open: readonly Decision[], elsewhere: string): void {
     this.open = open;
+    this.elsewhere = elsewhere;
     if (!this.absent) return this.next();
     for (const decision of open.filter(({ id }) => !this.shown.has(id))) {
       this.shown.add(decision.id);
@@ -32,18 +42,25 @@ export class Prompt {
     if (!this.current) return;
     console.error(plain(describe(this.current)));
     process.stderr.write("> ");
-    if (this.listening) return;
-    this.listening = true;
-    createInterface({ input: process.stdin, terminal: false }).on("line", (line) => this.answer(line.trim()))
-      .on("close", () => {
-        this.absent = true;
-        this.onAbsent();
-      });
+    this.currentSince = performance.now();
+  }
+
+  private leave(): void {
+    this.absent = true;
+    if (this.current) {
+      this.shown.add(this.current.id);
+      note(`\n${this.elsewhere}`);
+    }
+    this.update(this.open, this.elsewhere);
+    this.onAbsent();
   }
 
   private answer(typed: string): void {
     const decision = this.current;
     if (!decision || !typed) return;
+    if (performance.now() - this.currentSince < UNSEEN_MS) {
+      return void process.stderr.write("That was typed before this appeared, so it was not used.\n> ");
+    }
     const options = decision.kind === "question" ? decision.options : [];
     const lettered = options.includes(typed)
       ? undefined

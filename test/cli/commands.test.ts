@@ -1,7 +1,11 @@
+import { spawn } from "node:child_process";
 import { writeFileSync } from "node:fs";
-import { expect, test } from "vitest";
-import { launch, serveModel, serveSite, serveVak } from "../support/process.ts";
-import { allText, call, delegating, gate, results } from "../support/scripts.ts";
+import process from "node:process";
+import { setTimeout as sleep } from "node:timers/promises";
+import { expect, onTestFinished, test } from "vitest";
+import { findProgram, launch, serveModel, serveSite, serveVak } from "../support/process.ts";
+import { allText, call, delegating, doing, gate, results } from "../support/scripts.ts";
+import { decide, openShop } from "../support/shop.ts";
 import { temporaryFolder } from "../support/vak.ts";
 
 const run = (args: string[], variables: object) => launch(args, variables).ended;
@@ -121,3 +125,53 @@ test("a second instance on the same home exits with a clear message, and a bare 
   expect((await fetch(/http\S+link=\S+/.exec(stdout)[0], { redirect: "manual" })).status).toBe(303);
   expect((await fetch(`${first.url}/healthz`)).status).toBe(200);
 });
+
+const script = process.platform === "linux" && findProgram("script");
+
+/** `vak ask` at a terminal, with a task that wants to send an order once `thinking` opens. */
+async function askAtTerminal(withServer: boolean) {
+  const [shop, thinking] = [openShop(), gate()];
+  const order = doing([shop.post("lamp")]);
+  const model = await serveModel((request) => thinking.pass().then(() => order(request)));
+  const variables = { VAK_HOME: temporaryFolder(), VAK_ALLOW_HOSTS: shop.host, ...model.variables };
+  const server = withServer ? await serveVak(variables) : undefined;
+  const { PATH, HOME } = process.env;
+  const child = spawn(script, ["-qec", "exec node cli/launcher.js ask Order", "/dev/null"], {
+    env: { PATH, HOME, ...variables },
+  });
+  let screen = "";
+  child.stdout.on("data", (chunk) => screen += chunk);
+  const ended = new Promise((done) => child.on("close", done));
+  onTestFinished(async () => void (child.kill(), await ended));
+  await thinking.reached;
+  const shows = (text: string) => expect.poll(() => screen).toContain(text);
+  return { shop, thinking, server, ended, shows, type: (keys: string) => child.stdin.write(keys) };
+}
+
+test.skipIf(!script)("what is typed before a card appears does not answer it", async () => {
+  const { shop, thinking, ended, shows, type } = await askAtTerminal(false);
+  type("approve\n");
+  await shows("approve");
+  thinking.open();
+  await shows("Cost: Not known to Vak. Check the content for any order or payment.");
+  await sleep(600);
+
+  type("deny\n");
+
+  expect([await ended, shop.bodies()]).toEqual([1, []]);
+});
+
+test.skipIf(!script).each([[true, "Answer this at http", 0], [false, "Run vak to answer this", 3]])(
+  "Ctrl-D at a card says where to answer it (with a server: %s)",
+  async (withServer, hint, code) => {
+    const { thinking, server, ended, shows, type } = await askAtTerminal(withServer);
+    thinking.open();
+    await shows("Answers:");
+
+    type("\x04");
+
+    await shows(hint);
+    if (server) await decide(server, "approval", "approve");
+    expect(await ended).toBe(code);
+  },
+);
