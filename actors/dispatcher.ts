@@ -34,7 +34,13 @@ export const dispatcher: Layer.Layer<never, never, Services> = Layer.effectDisca
         clock.currentTimeMillisUnsafe() - Number((clock.monotonicTimeNanosUnsafe() - start) / 1_000_000n);
       const answer = (event: Answer): Effect.Effect<void> =>
         untilSaved(Effect.uninterruptible(writer.answer(actor, pending.id, { ...event, began: began() })));
+      const chargeTime = (): Effect.Effect<void> =>
+        Effect.catch(
+          writer.answer(actor, undefined, { type: "work.interrupted", began: began() }),
+          ({ message }) => Effect.logWarning(message),
+        );
       const fiber = Effect.suspend(() => inTime(actor, perform(actor, pending, lasting))).pipe(
+        Effect.onInterrupt(chargeTime),
         Effect.flatMap(answer),
         Effect.scoped,
         Effect.catchDefect((defect) =>

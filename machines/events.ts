@@ -233,6 +233,8 @@ const answers = [
   answer("work.verified", { report: Report }),
   answer("slot.granted", {}),
   answer("retry.due", {}),
+  /** A command was cut off by a stop, a correction or a shutdown. It only ever counts as time. */
+  answer("work.interrupted", {}),
   /** A command hit a defect, or kept killing the process. */
   answer("work.parked", { message: z.string() }),
 ] as const;
@@ -243,7 +245,7 @@ export type Answer = z.infer<typeof Answer>;
 export const ActorEvent = z.discriminatedUnion("type", [
   ...requests,
   ...answers,
-  /** An answer came after its command was cancelled or replaced. Only its usage counts. */
+  /** An answer came after its command was cancelled or replaced. Only its usage and its time count. */
   event("attempt.ignored", { answer: Answer }),
   event("task.requested", TaskOrder.shape),
   event("task.delivered", { task: z.string(), result: Result }),

@@ -9,10 +9,11 @@ export function usageOf(event: Stamped): Usage | undefined {
   return "usage" in answer ? answer.usage : undefined;
 }
 
-/** Time counts from the start of a command to its answer, and once where commands overlap. */
+/** Time counts from the start of a command to its answer or its interruption, and once where commands overlap. */
 export function charged({ spend }: AgentContext, event: Stamped): AgentContext["spend"] {
   const usage = usageOf(event);
-  const began = "began" in event ? event.began : undefined;
+  const answer = event.type === "attempt.ignored" ? event.answer : event;
+  const began = "began" in answer ? answer.began : undefined;
   const worked = began === undefined ? 0 : Math.max(0, event.at - Math.max(began, spend.until));
   return {
     tokens: spend.tokens + (usage ? usage.input + usage.output : 0),

@@ -219,3 +219,18 @@ test.each([["is writing its result", "partial"], ["has ended", "complete"]])(
     expect((await vak.get(`/api/tasks/${taskId}/details`)).sources).toEqual([]);
   },
 );
+
+test("a step that is stopped is charged the time that it ran", async () => {
+  const { time, layer } = stillClock();
+  const slow = gate();
+  const tools = [testTool("slow", () => slow.pass().then(never))];
+  const vak = await startVak({ layer, tools, script: doing([{ name: "slow", args: {} }]) });
+  const id = await vak.ask("Go");
+  await slow.reached;
+  const { tasks: [task] } = await vak.until(id, { tasks: [{ state: "working" }] });
+  time.advance(4000);
+
+  await vak.post(`/api/tasks/${task.id}/stop`);
+
+  await vak.until(id, { tasks: [{ state: "stopped", spend: { seconds: 4 } }] });
+});
