@@ -25,8 +25,10 @@ export function provenance(address: URL, events: readonly Stamped[]): "given" | 
   const standsIn = (text: string): boolean => addressesIn(text).some((other) => same(other, address));
   if (events.flatMap(givenTexts).some(standsIn)) return "given";
   const isFound = (event: Stamped): boolean =>
-    event.type === "tool.finished" && event.published === true && standsIn(event.text) &&
-    !isEcho(address, event.asked ?? "");
+    event.type === "task.requested" || event.type === "child.briefed"
+      ? (event.found ?? []).some(standsIn)
+      : event.type === "tool.finished" && event.published === true && standsIn(event.text) &&
+        !isEcho(address, event.asked ?? "");
   return events.some(isFound) ? "found" : "composed";
 }
 

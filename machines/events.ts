@@ -95,6 +95,8 @@ export const TaskOrder = z.object({
   /** Whether the conversation had read anything, and which of the assignment's addresses carry none of it. */
   exposed: z.boolean(),
   given: z.array(z.string()),
+  /** Those that came from a page or a search, and so count towards the cap on links. */
+  found: z.array(z.string()).optional(),
 });
 export type TaskOrder = z.infer<typeof TaskOrder>;
 

@@ -60,7 +60,7 @@ export const orderChildren = Effect.fnUntraced(
         grant: childGrant(grant, paths),
         after: [...new Set(brief.after)].flatMap((other) => ids[other] ?? []),
         behind: writers.filter((writer) => overlap(writer.paths, paths)).map((writer) => writer.id),
-        given: yield* addressesToCarry(task, [...brief.sources, brief.goal, brief.context]),
+        ...yield* addressesToCarry(task, [...brief.sources, brief.goal, brief.context]),
         // One child that hangs must leave the task time to say so.
         seconds: Math.min(brief.seconds ?? CHILD_SECONDS, Math.max(limits.task.seconds / 2, 0.1)),
       };

@@ -80,14 +80,21 @@ function repeats(
 const ADDRESSES_CARRIED = 50;
 
 /** New work may open unasked what its maker could have, and nothing more. */
-export function addressesToCarry(maker: Actor, texts: readonly string[]): Read<string[]> {
-  const named = addressesIn(texts.join("\n")).slice(0, ADDRESSES_CARRIED);
-  const isClear = (address: URL): Read<boolean> =>
-    maker.snapshot.context.trust.exposed
-      ? Effect.map(addressProvenance(maker, address), (source) => source !== "composed")
-      : Effect.succeed(true);
-  return Effect.map(Effect.filter(named, isClear), (clear) => clear.map(({ href }) => href));
-}
+export const addressesToCarry = Effect.fnUntraced(
+  function* (
+    maker: Actor,
+    texts: readonly string[],
+  ): Effect.fn.Return<Record<"given" | "found", string[]>, never, SqlClient> {
+    const carried: Record<"given" | "found", string[]> = { given: [], found: [] };
+    for (const address of addressesIn(texts.join("\n")).slice(0, ADDRESSES_CARRIED)) {
+      const source = maker.snapshot.context.trust.exposed
+        ? yield* addressProvenance(maker, address)
+        : "given";
+      if (source !== "composed") carried[source].push(address.href);
+    }
+    return carried;
+  },
+);
 
 function addressProvenance(actor: Actor, address: URL): Read<ReturnType<typeof provenance>> {
   // A person may type a host in capitals or in its own script, so only tool results are filtered by it.

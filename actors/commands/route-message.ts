@@ -69,7 +69,7 @@ export const taskOrder = Effect.fnUntraced(
       zone: settings.timezone,
       preamble: yield* untilSaved((yield* Preambles).current(conversation.access, "outcome")),
       exposed: conversation.snapshot.context.trust.exposed,
-      given: yield* addressesToCarry(conversation, [...assignment.sources ?? [], assignment.instruction]),
+      ...yield* addressesToCarry(conversation, [...assignment.sources ?? [], assignment.instruction]),
     };
   },
 );

@@ -191,3 +191,24 @@ test.each(["search", "page"])("an address that a %s only repeats is still the mo
   expect(await decisions(vak, "approval")).toMatchObject([{ target }]);
   expect(site.received.slice(1)).toMatchObject([{ path: "/hit" }]);
 });
+
+test("links that a conversation hands to a task count towards the task's forty", async () => {
+  const links = Array.from({ length: 41 }, (_, n) => `/bit/${n}`);
+  const { vak, site } = await setUp(
+    (url) => (request) => {
+      if (isTask(request)) return { calls: links.map((link) => fetching(url + link)) };
+      const start = call("start_task", {
+        title: "Job",
+        instruction: links.map((link) => url + link).join(" "),
+      });
+      return [{ calls: [fetching(`${url}/`)] }, start][results(request).length] ?? { text: "On it." };
+    },
+    (path) => path === "/" ? links.map((link) => `<a href="${link}">link</a>`).join(" ") : "<p>Bit",
+  );
+  await vak.ask(site.url);
+
+  expect(await decisions(vak, "approval")).toMatchObject([{
+    target: `${site.url}/bit/40`,
+    reason: expect.stringContaining("links"),
+  }]);
+});
