@@ -52,8 +52,8 @@ function decoded(text: string): string {
 }
 
 export function addressesIn(text: string): URL[] {
-  // Markdown escapes the brackets inside a link's address.
-  const matches = linkify.match(text.replace(/\\([()])/g, "$1")) ?? [];
+  // Markdown escapes the brackets inside a link's address, and JSON leaves no space after one.
+  const matches = linkify.match(text.replace(/\\([()])/g, "$1").replaceAll('"', " ")) ?? [];
   return matches.flatMap(({ url }) => URL.parse(url) ?? []).filter(({ protocol }) =>
     protocol.startsWith("http")
   );
