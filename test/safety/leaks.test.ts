@@ -76,7 +76,7 @@ test("a task follows forty links unasked, and no more", async () => {
 
   expect(await decisions(vak, "approval")).toMatchObject([{
     target: `${site.url}/bit/40`,
-    reason: expect.stringContaining("40 links"),
+    reason: expect.stringContaining("as many links"),
   }]);
   await vak.settled(id);
   expect(paths()).toHaveLength(41);
@@ -209,6 +209,6 @@ test("links that a conversation hands to a task count towards the task's forty",
 
   expect(await decisions(vak, "approval")).toMatchObject([{
     target: `${site.url}/bit/40`,
-    reason: expect.stringContaining("links"),
+    reason: expect.stringContaining("as many links"),
   }]);
 });
