@@ -1,6 +1,6 @@
 /** Puts decisions to the person at a terminal, one at a time, and lets go of any that is decided elsewhere. */
 import process from "node:process";
-import { createInterface } from "node:readline";
+import { createInterface, type Interface } from "node:readline";
 import type { Decision } from "../machines/decision.ts";
 import { note, plain } from "./terminal.ts";
 
@@ -12,6 +12,7 @@ export class Prompt {
   private current: Decision | undefined;
   private open: readonly Decision[] = [];
   private currentSince = 0;
+  private lines: Interface | undefined;
   private elsewhere = "";
   /** Nobody is there to answer: there is no terminal, or its input has ended. */
   absent = !Deno.stdin.isTerminal();
@@ -19,12 +20,7 @@ export class Prompt {
   constructor(
     private readonly send: (decision: Decision, answer: string) => Promise<void>,
     private readonly onAbsent: () => void,
-  ) {
-    if (this.absent) return;
-    // Listening from the start keeps earlier typing from waiting in the terminal to answer a later card.
-    createInterface({ input: process.stdin, terminal: false }).on("line", (line) => this.answer(line.trim()))
-      .on("close", () => this.leave());
-  }
+  ) {}
 
   update(open: readonly Decision[], elsewhere: string): void {
     this.open = open;
@@ -43,6 +39,9 @@ export class Prompt {
     console.error(plain(describe(this.current)));
     process.stderr.write("> ");
     this.currentSince = performance.now();
+    // Reading the terminal would suspend a background job, so that waits until there is something to ask.
+    this.lines ??= createInterface({ input: process.stdin, terminal: false })
+      .on("line", (line) => this.answer(line.trim())).on("close", () => this.leave());
   }
 
   private leave(): void {
