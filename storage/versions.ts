@@ -31,8 +31,10 @@ export function readVersions({ id, access: { person, workspace } }: Address): Re
   ).pipe(Effect.map((rows) => rows.map((row) => ({ ...row, undone: row.undone === 1 }))));
 }
 
-export function markUndone({ id, access }: Address, path: string): Write<unknown> {
+export function markUndone({ id, access }: Address, paths: readonly string[]): Write {
   return write((sql) =>
-    sql`UPDATE file_versions SET undone = 1 WHERE actor_id = ${id} AND path = ${path} AND person_id = ${access.person}`
+    sql.withTransaction(Effect.forEach(paths, (path) =>
+      sql`UPDATE file_versions SET undone = 1
+        WHERE actor_id = ${id} AND path = ${path} AND person_id = ${access.person}`, { discard: true }))
   );
 }

@@ -1,13 +1,14 @@
 /** A person's workspace files, under the same path rule that binds the tools. */
-import { Buffer } from "node:buffer";
+import { readFile } from "node:fs/promises";
 import { basename, resolve } from "node:path";
 import { Effect, Option } from "effect";
 import { land } from "../../connectors/tools/drafts/landing.ts";
-import { loadFile, saveFile } from "../../connectors/tools/workspace.ts";
+import { putBack, type Restored } from "../../connectors/tools/put-back.ts";
+import { loadFile, onFiles } from "../../connectors/tools/workspace.ts";
 import type { Access } from "../../machines/actor.ts";
 import { invalid, Refusal, unknown } from "../../machines/refusal.ts";
 import { type Address, findActor } from "../../storage/actors.ts";
-import { readBlob } from "../../storage/blobs.ts";
+import { blobPath, readBlob } from "../../storage/blobs.ts";
 import { Home } from "../../storage/home.ts";
 import { markUndone, readVersions } from "../../storage/versions.ts";
 import { Claims } from "../claims.ts";
@@ -15,6 +16,9 @@ import { readResult, readTask } from "../projections.ts";
 import type { Operation } from "../services.ts";
 import { toolContextOf } from "../tool-context.ts";
 import { Writer } from "../writer.ts";
+
+const UNDO_PATIENCE_MS = 5000;
+const FAILURES_NAMED = 10;
 
 export function readWorkspaceFile(path: string): Operation<{ name: string; bytes: Uint8Array }> {
   return Home.use(({ files }) => loadFile(files, path)).pipe(
@@ -34,21 +38,36 @@ export const undoChanges = Effect.fnUntraced(
     const versions = (yield* readVersions(task)).filter(({ path }) => only === undefined || path === only);
     if (only !== undefined && versions.length === 0) return yield* unknown("changed file", only);
 
-    for (const { path, blob, mode } of versions.filter(({ undone }) => !undone)) {
-      const before = yield* readBlob(task.access, blob);
-      const current = yield* Effect.option(loadFile(files, path));
-      if (Option.isSome(current) && !Buffer.from(current.value.bytes).equals(before)) {
-        yield* saveFile(files, `undone/${task.id}/${path}`, current.value.bytes);
-      }
-      yield* saveFile(files, path, before, mode);
-      yield* markUndone(task, path);
+    const due = yield* Effect.forEach(
+      versions.filter(({ undone }) => !undone),
+      ({ path, blob, mode }) =>
+        Effect.map(blobPath(task.access, blob), (kept) => ({ path, mode, read: () => readFile(kept) })),
+    );
+    if (due.length === 0) return;
+
+    // A command at work could swap a folder for a link meanwhile, and would be taken for the author of these changes.
+    const turn = (yield* Claims).take([resolve(files)], "write");
+    if (Option.isNone(yield* Effect.timeoutOption(turn, UNDO_PATIENCE_MS))) {
+      const message = "A task is working on your files. Stop it or let it finish, then undo.";
+      return yield* new Refusal({ reason: "conflict", message });
     }
+    const { failed } = yield* onFiles("put back", () => putBack(files, ["undone", task.id], due)).pipe(
+      Effect.tap(({ done }) => markUndone(task, done)),
+      Effect.uninterruptible,
+    );
+    if (failed.length > 0) return yield* new Refusal({ reason: "conflict", message: leftOver(failed) });
   },
-  Effect.catchTag(
-    "Rejected",
-    ({ message }) => new Refusal({ reason: "conflict", message: `It could not be put back: ${message}` }),
-  ),
+  Effect.scoped,
+  Effect.catchTag("Rejected", ({ message }) => new Refusal({ reason: "conflict", message })),
 );
+
+function leftOver(failed: Restored["failed"]): string {
+  const named = failed.slice(0, FAILURES_NAMED).map(({ path, code }) => `${path} (${code})`).sort().join(
+    ", ",
+  );
+  const more = failed.length > FAILURES_NAMED ? ` and ${failed.length - FAILURES_NAMED} more` : "";
+  return `${named}${more} could not be put back. Any others were. Check the disk and the folder's permissions, then undo again.`;
+}
 
 /** Applies the change in a task's latest result. It is refused whole if any of its files has changed since. */
 export const applyChange = Effect.fnUntraced(
