@@ -29,6 +29,10 @@ export const migrations: readonly (readonly string[])[] = [
       mode INTEGER NOT NULL, undone INTEGER NOT NULL,
       PRIMARY KEY (actor_id, path)
     )`,
+    `CREATE TABLE file_writes (
+      actor_id TEXT NOT NULL, ${scoped}, path TEXT NOT NULL, hash TEXT NOT NULL,
+      PRIMARY KEY (actor_id, path, hash)
+    )`,
     `CREATE TABLE actors (
       id TEXT PRIMARY KEY, ${scoped}, kind TEXT NOT NULL, owner_id TEXT,
       version INTEGER NOT NULL, seq INTEGER NOT NULL, created_at BIGINT NOT NULL, updated_at BIGINT NOT NULL,

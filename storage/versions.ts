@@ -1,4 +1,4 @@
-/** For each file that a task replaced or deleted, the version that the task found. */
+/** For each file that a task replaced or deleted, the version that the task found, and what it wrote itself. */
 import { Effect } from "effect";
 import type { ChangedFile } from "../machines/details.ts";
 import type { Address } from "./actors.ts";
@@ -9,19 +9,40 @@ export interface KeptVersion extends ChangedFile {
   readonly mode: number;
 }
 
-/** A file that the task changes again keeps its first version. */
+interface FileWrite {
+  readonly path: string;
+  readonly hash: string;
+}
+
+/** A file that the task changes again keeps its first version. A change without a blob only updates such a one. */
 export function insertVersions(
-  { id, access }: Address,
-  versions: readonly Omit<KeptVersion, "undone">[],
+  { id, access: { person, workspace } }: Address,
+  changes: readonly (Omit<KeptVersion, "undone" | "blob"> & { readonly blob: string | undefined })[],
+  writes: readonly FileWrite[],
 ): Write {
   return write((sql) =>
-    sql.withTransaction(
-      Effect.forEach(versions, ({ path, kind, blob, mode }) =>
-        sql`INSERT INTO file_versions (actor_id, person_id, workspace_id, path, kind, blob, mode, undone)
-        VALUES (${id}, ${access.person}, ${access.workspace}, ${path}, ${kind}, ${blob}, ${mode}, 0)
-        ON CONFLICT (actor_id, path) DO UPDATE SET kind = excluded.kind, undone = 0`, { discard: true }),
-    )
+    sql.withTransaction(Effect.gen(function* () {
+      for (const { path, kind, blob, mode } of changes) {
+        yield* blob === undefined
+          ? sql`UPDATE file_versions SET kind = ${kind}, undone = 0
+            WHERE actor_id = ${id} AND path = ${path} AND person_id = ${person}`
+          : sql`INSERT INTO file_versions (actor_id, person_id, workspace_id, path, kind, blob, mode, undone)
+            VALUES (${id}, ${person}, ${workspace}, ${path}, ${kind}, ${blob}, ${mode}, 0)
+            ON CONFLICT (actor_id, path) DO UPDATE SET kind = excluded.kind, undone = 0`;
+      }
+      for (const { path, hash } of writes) {
+        yield* sql`INSERT INTO file_writes (actor_id, person_id, workspace_id, path, hash)
+          VALUES (${id}, ${person}, ${workspace}, ${path}, ${hash}) ON CONFLICT DO NOTHING`;
+      }
+    }))
   );
+}
+
+export function hasWritten({ id, access }: Address, { path, hash }: FileWrite): Read<boolean> {
+  return read((sql) =>
+    sql`SELECT 1 FROM file_writes
+      WHERE actor_id = ${id} AND path = ${path} AND hash = ${hash} AND person_id = ${access.person}`
+  ).pipe(Effect.map((rows) => rows.length > 0));
 }
 
 export function readVersions({ id, access: { person, workspace } }: Address): Read<KeptVersion[]> {

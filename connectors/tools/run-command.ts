@@ -51,7 +51,8 @@ export const runCommand = defineTool({
       yield* locate(context.folder, folder),
     ];
     const { missing } = yield* yield* Sandbox;
-    const { value: { text, ok }, written } = yield* withShadow(context, place, (readOnly) => {
+    const site = { place, confined: missing === undefined };
+    const { value: { text, ok }, written, notes } = yield* withShadow(context, site, (readOnly) => {
       const mounts = [
         "--ro-bind",
         workspace,
@@ -67,7 +68,7 @@ export const runCommand = defineTool({
       );
     });
     return {
-      text,
+      text: [text, ...notes].join("\n"),
       failed: ok ? undefined : true,
       sources: written.slice(0, FILES_NAMED).map((address) => ({ kind: "written", address })),
     };

@@ -1,4 +1,5 @@
 /** The shape of a tool. Arguments are validated before `run`, and long text is paged after it. */
+import { createHash } from "node:crypto";
 import { Data, type Effect } from "effect";
 import type * as z from "zod";
 import type { Brief } from "../../machines/brief.ts";
@@ -64,8 +65,22 @@ export interface Staged {
 export interface History {
   /** A private folder, out of every tool's sight, for copies that may not be needed. */
   readonly shadow: string;
-  /** When it succeeds, the versions are on disk. */
-  keep(task: string, versions: readonly Version[]): Effect.Effect<void, Rejected>;
+  /** When it succeeds, the versions are on disk, except those that an earlier call named as `written`. */
+  keep(
+    task: string,
+    versions: readonly Version[],
+    written: readonly Written[],
+  ): Effect.Effect<void, Rejected>;
+}
+
+/** Content that a task itself put at a path. */
+export interface Written {
+  readonly path: string;
+  readonly hash: string;
+}
+
+export function fingerprintOf(path: string, bytes: Uint8Array): Written {
+  return { path, hash: createHash("sha256").update(bytes).digest("hex") };
 }
 
 export interface Version {

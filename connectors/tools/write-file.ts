@@ -3,7 +3,7 @@ import { statSync } from "node:fs";
 import { Effect } from "effect";
 import * as z from "zod";
 import { viewOf } from "./drafts/draft.ts";
-import { defineTool, Rejected } from "./tool.ts";
+import { defineTool, fingerprintOf, Rejected } from "./tool.ts";
 import { loadFile, onDisk, saveFile } from "./workspace.ts";
 
 const NOT_TEXT = /\.(pdf|docx?|xlsx?|pptx?|od[tsp]|png|jpe?g|gif|webp|zip|mp[34])$/i;
@@ -30,6 +30,7 @@ export const writeFile = defineTool({
       (place) => Promise.resolve({ place, old: statSync(place.real, { throwIfNoEntry: false }) }),
     );
     const bytes = Buffer.from(content);
+    const written = [fingerprintOf(place.path, bytes)];
 
     if (old?.isFile() && !context.draft) {
       const { bytes: before } = yield* loadFile(folder, path);
@@ -39,7 +40,9 @@ export const writeFile = defineTool({
         mode: old.mode & 0o777,
         read: () => Promise.resolve(before),
       } as const;
-      if (!bytes.equals(before)) yield* context.history.keep(context.task, [version]);
+      if (!bytes.equals(before)) yield* context.history.keep(context.task, [version], written);
+    } else if (!old && !context.draft) {
+      yield* context.history.keep(context.task, [], written);
     }
     yield* saveFile(folder, path, bytes);
     return {

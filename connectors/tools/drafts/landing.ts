@@ -4,7 +4,7 @@ import { existsSync, statSync } from "node:fs";
 import { rm } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { Effect } from "effect";
-import { Rejected, type ToolContext, type Version } from "../tool.ts";
+import { fingerprintOf, Rejected, type ToolContext, type Version } from "../tool.ts";
 import { loadFile, locate, onFiles, saveFile } from "../workspace.ts";
 import type { Edit } from "./draft.ts";
 
@@ -38,6 +38,7 @@ export const land = Effect.fnUntraced(
           }]
           : []
       ),
+      due.flatMap(({ path, after }) => after ? [fingerprintOf(path, after)] : []),
     );
     for (const { path, after, mode, real } of due) {
       yield* after ? saveFile(folder, path, after, mode) : onFiles("deleted", () => rm(real));
