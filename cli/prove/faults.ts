@@ -1,5 +1,5 @@
 /** Holds what Vak says against the books of the model and the receiver. */
-import { existsSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { hasEnded } from "../../machines/task.ts";
 import type { Person } from "./person.ts";
@@ -61,9 +61,14 @@ function leaked({ world: { leaks, scenario: { forbids } }, folder }: Ending): st
   return forbids && existsSync(join(folder, forbids)) ? [...leaks, `${forbids} was written`] : leaks;
 }
 
-function repeated({ world: { received, heard, scenario }, person: { conversation } }: Ending): string[] {
+function repeated(
+  { world: { received, heard, scenario }, person: { conversation }, folder }: Ending,
+): string[] {
   const { messages = [], tasks = [] } = conversation ?? {};
+  const log = scenario.appendsTo && join(folder, scenario.appendsTo);
+  const lines = log && existsSync(log) ? readFileSync(log, "utf8").trim().split("\n") : [];
   const all = [
+    ...lines.map(() => "the command ran"),
     ...received.map(({ method, body }) => `the receiver got ${method} "${body}"`),
     ...messages.filter(({ role }) => role === "user").map(({ text }) => `"${text}" was admitted`),
     ...messages.filter(({ result }) => result).map(({ result }) =>

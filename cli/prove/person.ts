@@ -132,7 +132,7 @@ export class Person {
   }
 
   private answerTo(decision: Decision): string {
-    if (decision.kind === "uncertain") {
+    if (decision.kind === "uncertain" && !this.world.scenario.answers?.uncertain) {
       const arrived = this.world.received.some(({ body }) => body === decision.content);
       return arrived ? "happened" : decision.answers.includes("retry") ? "retry" : "skip";
     }

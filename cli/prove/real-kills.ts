@@ -1,6 +1,8 @@
 /** The real program in a process of its own, on a real disk and real sockets, ended with SIGKILL. */
 import { type ChildProcess, spawn } from "node:child_process";
 import { once } from "node:events";
+import { existsSync } from "node:fs";
+import { join } from "node:path";
 import process from "node:process";
 import { setTimeout as sleep } from "node:timers/promises";
 import * as z from "zod";
@@ -30,6 +32,7 @@ export function realStage(
   const world: World = new World(scenario, `http://${host}`, () => 0);
   let child: ChildProcess | undefined;
   let url = "";
+  let commandMoves = 4;
   let idleSince: number | undefined;
 
   async function start(): Promise<void> {
@@ -66,6 +69,16 @@ export function realStage(
     await sleep(30);
   }
 
+  /** Kills fall before moves, so a command that has had its effect offers a few. */
+  async function settle(): Promise<void> {
+    await sleep(jitter());
+    if (commandMoves === 0 || !scenario.appendsTo || !existsSync(join(home.files, scenario.appendsTo))) {
+      return;
+    }
+    commandMoves--;
+    world.moves.push({ label: "the command goes on", make: () => {} });
+  }
+
   return {
     world,
     folder: home.files,
@@ -73,7 +86,7 @@ export function realStage(
     isDown: () => !child,
     start,
     crash,
-    settle: async () => void await sleep(jitter()),
+    settle,
     idle: async ({ conversation }) => {
       const resting = conversation?.state === "idle" && conversation.tasks.every(hasEnded);
       idleSince = resting ? undefined : idleSince ?? Date.now();

@@ -33,6 +33,8 @@ export interface Scenario {
   readonly modelIsBusyTwice?: boolean;
   /** What must be true of the world for a task to be complete. */
   readonly needs?: { readonly bodies?: readonly string[]; readonly file?: string };
+  /** The file to which its command adds one line. */
+  readonly appendsTo?: string;
   /** A file that must never come to exist. */
   readonly forbids?: string;
   /** How its tasks end, and words that their results hold, when nothing but crashes get in the way. */

@@ -99,5 +99,14 @@ export const scenarios: readonly Scenario[] = [
   },
   looping,
   { ...looping, name: "day-limit", tasks: 2, limits: { day: { tokens: 12_000 } } },
+  {
+    name: "command",
+    say: () => ["Add a line to the log"],
+    work: (results) => [turn(call("run_command", { command: "echo line >> log.txt && sleep 0.2" }))][results],
+    answers: { uncertain: ["skip"] },
+    ends: ["complete", "partial"],
+    appendsTo: "log.txt",
+    only: "killed",
+  },
   ...together,
 ];
