@@ -14,7 +14,7 @@ import { Preferences } from "../../actors/preferences.ts";
 import { Models } from "../../connectors/models/models.ts";
 import { scriptedModels } from "../../connectors/models/scripted.ts";
 import { builtInTools, Toolbox } from "../../connectors/tools/registry.ts";
-import type { Tool } from "../../connectors/tools/tool.ts";
+import type { History, Tool } from "../../connectors/tools/tool.ts";
 import { type Reply, RequestFailed } from "../../connectors/tools/web/exchange.ts";
 import type { WebRequest } from "../../connectors/tools/web/guarded-request.ts";
 import { Network } from "../../connectors/tools/web/network.ts";
@@ -176,16 +176,21 @@ function deliver(
 function paced(tool: Tool, world: World, busy: { count: number }, whileAlive: WhileAlive): Tool {
   const hold = (label: string): Effect.Effect<void> =>
     whileAlive(() => Effect.promise((signal) => world.hold(label, signal)));
+  const counting = <A, E>(change: number, work: Effect.Effect<A, E>): Effect.Effect<A, E> =>
+    Effect.acquireUseRelease(
+      Effect.sync(() => busy.count += change),
+      () => work,
+      () => Effect.sync(() => busy.count -= change),
+    );
   return {
     ...tool,
-    run: (args, context) =>
-      hold("the disk takes a write").pipe(
-        Effect.andThen(Effect.acquireUseRelease(
-          Effect.sync(() => busy.count++),
-          () => tool.run(args, context),
-          () => Effect.sync(() => busy.count--),
-        )),
+    run: (args, context) => {
+      // A crash at the history's commit freezes the call there, which must not count as disk work.
+      const keep: History["keep"] = (...given) => counting(-1, context.history.keep(...given));
+      return hold("the disk takes a write").pipe(
+        Effect.andThen(counting(1, tool.run(args, { ...context, history: { ...context.history, keep } }))),
         Effect.tap(hold("the disk answers")),
-      ),
+      );
+    },
   };
 }
