@@ -1,4 +1,5 @@
 /** For each file that a task replaced or deleted, the version that the task found, and what it wrote itself. */
+import { posix } from "node:path";
 import { Effect } from "effect";
 import type { ChangedFile } from "../machines/details.ts";
 import type { Address } from "./actors.ts";
@@ -14,7 +15,10 @@ interface FileWrite {
   readonly hash: string;
 }
 
-/** A file that the task changes again keeps its first version. A change without a blob only updates such a one. */
+/**
+ * A change without a blob replaced the task's own content, and only updates the version that is kept. With another
+ * blob, someone edited the file meanwhile: that is kept under the path, and the version before it under `olderName`.
+ */
 export function insertVersions(
   { id, access: { person, workspace } }: Address,
   changes: readonly (Omit<KeptVersion, "undone" | "blob"> & { readonly blob: string | undefined })[],
@@ -23,12 +27,17 @@ export function insertVersions(
   return write((sql) =>
     sql.withTransaction(Effect.gen(function* () {
       for (const { path, kind, blob, mode } of changes) {
+        if (blob !== undefined) {
+          yield* sql`UPDATE file_versions SET path = ${olderName(path)}, kind = 'deleted'
+            WHERE actor_id = ${id} AND path = ${path} AND blob <> ${blob} AND person_id = ${person} AND undone = 0`;
+        }
         yield* blob === undefined
           ? sql`UPDATE file_versions SET kind = ${kind}, undone = 0
             WHERE actor_id = ${id} AND path = ${path} AND person_id = ${person}`
           : sql`INSERT INTO file_versions (actor_id, person_id, workspace_id, path, kind, blob, mode, undone)
             VALUES (${id}, ${person}, ${workspace}, ${path}, ${kind}, ${blob}, ${mode}, 0)
-            ON CONFLICT (actor_id, path) DO UPDATE SET kind = excluded.kind, undone = 0`;
+            ON CONFLICT (actor_id, path) DO UPDATE
+            SET kind = excluded.kind, blob = excluded.blob, mode = excluded.mode, undone = 0`;
       }
       for (const { path, hash } of writes) {
         yield* sql`INSERT INTO file_writes (actor_id, person_id, workspace_id, path, hash)
@@ -36,6 +45,11 @@ export function insertVersions(
       }
     }))
   );
+}
+
+function olderName(path: string): string {
+  const { dir, name, ext } = posix.parse(path);
+  return posix.join(dir, `${name} (earlier ${crypto.randomUUID().slice(0, 6)})${ext}`);
 }
 
 export function hasWritten({ id, access }: Address, { path, hash }: FileWrite): Read<boolean> {

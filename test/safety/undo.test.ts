@@ -153,22 +153,26 @@ describe.skipIf(!findProgram("bwrap"))("undo", () => {
     ]);
   });
 
-  test("the person's edit of a file that the task created is kept", async () => {
-    const { vak, shell, read, undo, ended } = await begin("", [
-      writing("r.md", "draft"),
-      { name: "ask_person", args: { question: "Any good?" } },
-      writing("r.md", "final"),
-    ]);
-    await ended();
-    shell("echo edited > r.md");
-    const { items: [{ id, fingerprint }] } = await vak.get("/api/decisions");
-    await vak.post(`/api/decisions/${id}`, { fingerprint, answer: "Yes" });
-    await expect.poll(() => read("r.md")).toBe("final");
+  test.for([["", ""], ["echo first > r.md", "first\n"]])(
+    "the person's edit between two writes is kept, and so is what came before (%s)",
+    async ([setUp, earlier]) => {
+      const { vak, shell, read, undo, ended } = await begin(setUp, [
+        writing("r.md", "draft"),
+        { name: "ask_person", args: { question: "Any good?" } },
+        writing("r.md", "final"),
+      ]);
+      await ended();
+      shell("echo edited > r.md");
+      const { items: [{ id, fingerprint }] } = await vak.get("/api/decisions");
+      await vak.post(`/api/decisions/${id}`, { fingerprint, answer: "Yes" });
+      await expect.poll(() => read("r.md")).toBe("final");
 
-    await undo();
+      await undo();
 
-    expect(read("r.md")).toBe("edited");
-  });
+      expect(read("r.md")).toBe("edited");
+      expect(shell("shopt -s nullglob; cat /dev/null r*earlier*.md")).toBe(earlier);
+    },
+  );
 
   test("another task's write is not put down to a running command", async () => {
     const { vak, files, ask, ended, read, changes } = await begin("echo mine > notes.txt", [
