@@ -4,10 +4,11 @@ import type { Env } from "../env.ts";
 import { conversationRoutes } from "./conversations.ts";
 import { describeApi } from "./openapi.ts";
 import type { Route } from "./route.ts";
+import { resultRoutes } from "./results.ts";
 import { settingsRoutes } from "./settings.ts";
 import { taskRoutes } from "./tasks.ts";
 
-const routes: readonly Route[] = [...conversationRoutes, ...taskRoutes, ...settingsRoutes, {
+const routes: readonly Route[] = [...conversationRoutes, ...taskRoutes, ...resultRoutes, ...settingsRoutes, {
   method: "get",
   path: "/api/openapi.json",
   summary: "This description",

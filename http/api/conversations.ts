@@ -8,6 +8,7 @@ import {
   sendMessage,
   stopReply,
 } from "../../actors/operations/conversations.ts";
+import { reroute } from "../../actors/operations/routes.ts";
 import { listConversations, readConversation } from "../../actors/projections.ts";
 import type { Operation } from "../../actors/services.ts";
 import { messagesOf } from "../../machines/timeline.ts";
@@ -17,7 +18,7 @@ import { download } from "../respond.tsx";
 import { streamConversation } from "./events.ts";
 import { pageOf, PAGING } from "./paging.ts";
 import { bodyRoute, jsonRoute, type Route } from "./route.ts";
-import { type Conversation, shapes } from "./shapes.ts";
+import { type Conversation, shapes, snapshotOf } from "./shapes.ts";
 
 const RequestKey = z.string().min(1, "The Idempotency-Key is empty").max(
   255,
@@ -60,6 +61,13 @@ export const conversationRoutes: readonly Route[] = [
       return Effect.map(sendMessage(addressOf(c), { ...message, key }), (id) => ({ id }));
     },
   }),
+  bodyRoute(shapes.NewRoute, {
+    method: "post",
+    path: "/api/messages/:id/route",
+    summary: "Send a message to another task, a new one or none, and take back where it had gone",
+    answer: "Empty",
+    run: (c, { to }) => Effect.as(reroute(addressOf(c), to), {}),
+  }),
   jsonRoute({
     method: "post",
     path: "/api/conversations/:id/stop",
@@ -101,8 +109,8 @@ export const conversationRoutes: readonly Route[] = [
 ];
 
 function whole(c: Ctx): Operation<Conversation> {
-  return Effect.map(readConversation(addressOf(c)), (view) => {
-    const { items: _items, earlier: _earlier, ...snapshot } = view;
-    return { ...snapshot, messages: messagesOf(view, 0) };
-  });
+  return Effect.map(
+    readConversation(addressOf(c)),
+    (view) => ({ ...snapshotOf(view), messages: messagesOf(view, 0) }),
+  );
 }

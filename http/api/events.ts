@@ -6,7 +6,7 @@ import { messagesOf } from "../../machines/timeline.ts";
 import { addressOf, type Ctx } from "../env.ts";
 import { checked } from "../input.ts";
 import { streamChanges } from "../stream.ts";
-import type { DraftDelta, Update } from "./shapes.ts";
+import { type DraftDelta, snapshotOf, type Update } from "./shapes.ts";
 
 const LastEventId = z.coerce.number({ error: "Last-Event-ID must be the id of an event in this stream" })
   .int().min(0);
@@ -26,12 +26,11 @@ export async function streamConversation(c: Ctx): Promise<Response> {
 
       if (changes === "start" || changes.some(({ draft }) => !draft)) {
         const view = await run(readConversation(address, { after }));
-        const { items: _items, earlier: _earlier, ...snapshot } = view;
         const update: Update = {
           id: view.id,
           order: view.order,
-          delta: { messages: messagesOf(view, after) },
-          snapshot,
+          delta: { messages: messagesOf(view, after), rerouted: view.rerouted },
+          snapshot: snapshotOf(view),
         };
         await stream.writeSSE({
           id: view.order > after ? String(view.order) : undefined,

@@ -7,19 +7,34 @@ import { BudgetLine, ChangedFile } from "../../machines/details.ts";
 import { Permission } from "../../machines/review.ts";
 import { Source } from "../../machines/tool.ts";
 import { Check, Result } from "../../machines/result.ts";
+import { Route } from "../../machines/route.ts";
 import { Settings, SettingsPatch } from "../../machines/settings.ts";
 import { Task } from "../../machines/task.ts";
-import { ConversationSnapshot, ConversationStatus, Message } from "../../machines/timeline.ts";
+import {
+  ConversationSnapshot,
+  ConversationStatus,
+  type ConversationView,
+  Message,
+} from "../../machines/timeline.ts";
 
 export const DecisionAnswer = z.strictObject({ fingerprint: z.string(), answer: z.string() });
 
 export const Conversation = ConversationSnapshot.extend({ messages: z.array(Message) });
 export type Conversation = z.infer<typeof Conversation>;
 
+export function snapshotOf(view: ConversationView): ConversationSnapshot {
+  const { items: _items, earlier: _earlier, rerouted: _rerouted, ...snapshot } = view;
+  return snapshot;
+}
+
 export const Update = z.object({
   id: z.string().describe("The conversation"),
   order: z.int(),
-  delta: z.object({ messages: z.array(Message) }).describe("What is new since the last update"),
+  delta: z.object({
+    messages: z.array(Message),
+    rerouted: z.array(z.object({ message: z.int(), routes: z.array(Route) })).readonly()
+      .describe("By order number, the earlier messages whose routes have changed"),
+  }).describe("What is new since the last update"),
   snapshot: ConversationSnapshot,
 });
 export type Update = z.infer<typeof Update>;
@@ -38,6 +53,9 @@ export const shapes = {
     owner: z.string().nullable(),
     state: z.unknown().describe("The state value of its chart"),
     events: z.array(z.looseObject({ seq: z.int(), at: z.iso.datetime(), type: z.string() })),
+  }),
+  Apply: z.strictObject({
+    revision: z.int().min(1).describe("The revision of the result that was reviewed"),
   }),
   Conversation,
   Conversations: z.object({ items: z.array(ConversationStatus) }),
@@ -58,6 +76,9 @@ export const shapes = {
   NewMessage: z.strictObject({
     text: z.string().describe(`Up to ${MESSAGE_CHARACTERS} characters`),
     attachments: z.array(z.string()).optional().describe(`Up to ${ATTACHMENTS_PER_MESSAGE} attachment ids`),
+    target: z.string().min(1).optional().describe(
+      "A task's or a result's id; the message goes straight there",
+    ),
   }),
   NewModel: z.strictObject({
     provider: z.string().describe("A provider's id, or `compatible` with a `url`"),
@@ -67,6 +88,7 @@ export const shapes = {
     key: z.string().optional().describe("Stored, and never returned"),
     fallback: z.boolean().optional().describe("Add it last instead of first"),
   }),
+  NewRoute: z.strictObject({ to: z.string().min(1).describe("A task's id, `new` or `none`") }),
   Permissions: z.object({ items: z.array(Permission) }),
   Problem: z.object({ title: z.string(), status: z.int(), detail: z.string() }),
   Result: Result.extend({ taskId: z.string(), at: z.iso.datetime() }),

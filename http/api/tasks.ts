@@ -1,27 +1,23 @@
-/** Tasks, their decisions and results, and the journal behind them. */
+/** Tasks, their decisions, and the journal behind them. */
 import { Effect } from "effect";
-import * as z from "zod";
+import type * as z from "zod";
 import { readDetails } from "../../actors/details.ts";
 import { decide } from "../../actors/operations/decisions.ts";
 import { undoChanges } from "../../actors/operations/files.ts";
 import { controlTask, TASK_CONTROLS } from "../../actors/operations/tasks.ts";
-import { listDecisions, listTasks, readActor, readResult, readTask } from "../../actors/projections.ts";
+import { listDecisions, listTasks, readActor, readTask } from "../../actors/projections.ts";
 import type { Operation } from "../../actors/services.ts";
 import { addressOf, type Ctx } from "../env.ts";
-import { checked } from "../input.ts";
-import { download } from "../respond.tsx";
 import { pageOf, PAGING } from "./paging.ts";
 import { bodyRoute, jsonRoute, type Route } from "./route.ts";
 import { shapes } from "./shapes.ts";
 
 const CONTROLS = {
-  stop: "Stop a task for good",
+  stop: "Stop a task, or one of its helpers, for good",
   pause: "Pause a task once its current step is done",
   resume: "Resume a paused task",
   retry: "Try a failed task again, with the models in force now",
 };
-
-const Format = z.enum(["md", "markdown"], { error: "The format of a document is md" }).optional();
 
 export const taskRoutes: readonly Route[] = [
   jsonRoute({
@@ -35,7 +31,7 @@ export const taskRoutes: readonly Route[] = [
   jsonRoute({
     method: "get",
     path: "/api/tasks/:id",
-    summary: "A task",
+    summary: "A task, or one of its helpers",
     answer: "Task",
     run: (c) => readTask(addressOf(c)),
   }),
@@ -76,29 +72,6 @@ export const taskRoutes: readonly Route[] = [
     answer: "Empty",
     run: (c, answer) => Effect.as(decide(c.var.access, addressOf(c).id, answer), {}),
   }),
-  jsonRoute({
-    method: "get",
-    path: "/api/results/:id",
-    summary: "A result",
-    answer: "Result",
-    run: (c) => readResult(c.var.access, addressOf(c).id),
-  }),
-  {
-    method: "get",
-    path: "/api/results/:id/download",
-    summary: "Download a result",
-    parameters: { format: "md, the default" },
-    answer: "text/markdown",
-    handle: async (c) => {
-      checked(Format, c.req.query("format"));
-      const { title, markdown } = await c.var.site.run(readResult(c.var.access, addressOf(c).id));
-      return download(
-        c,
-        { name: `${title}.md`, bytes: new TextEncoder().encode(markdown) },
-        "text/markdown; charset=utf-8",
-      );
-    },
-  },
   jsonRoute({
     method: "get",
     path: "/api/actors/:id",
