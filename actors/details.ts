@@ -28,6 +28,7 @@ export const readDetails = Effect.fnUntraced(
     return {
       id: actor.id,
       conversationId: conversation,
+      parentId: actor.kind === "child" ? actor.owner ?? undefined : undefined,
       title,
       task,
       order: events.find((event) => event.type === "task.requested"),

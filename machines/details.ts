@@ -30,6 +30,8 @@ export type BudgetLine = z.infer<typeof BudgetLine>;
 export interface Details {
   readonly id: string;
   readonly conversationId: string;
+  /** For a child, the task that briefed it. */
+  readonly parentId: string | undefined;
   readonly title: string;
   /** Absent for a conversation, whose budget is the day's. */
   readonly task: Task | undefined;
