@@ -1,26 +1,30 @@
 /** Where a person writes. The key makes a repeated send harmless. */
-import { ArrowUp, Paperclip } from "lucide-preact";
+import { ArrowUp, Paperclip, Reply, X } from "lucide-preact";
 import type { ComponentChildren, VNode } from "preact";
+import type { Task } from "../machines/task.ts";
 import { Form } from "./form.tsx";
 
 export interface ComposerProps {
   /** Without one, sending starts a conversation. */
   readonly conversation?: string;
   readonly text?: string;
+  /** The task that the message goes straight to. */
+  readonly target?: Task;
   readonly feedback?: ComponentChildren;
 }
 
-export function Composer({ conversation, text, feedback }: ComposerProps): VNode {
+export function Composer({ conversation, text, target, feedback }: ComposerProps): VNode {
   const action = conversation ? `/conversations/${conversation}/messages` : "/conversations";
   return (
     <Form id="composer" class="composer" action={action} files feedback={feedback}>
       <input type="hidden" name="key" value={crypto.randomUUID()} />
+      {conversation && <TargetChip target={target} />}
       <textarea
         name="text"
         rows={conversation ? 1 : 3}
         aria-label="Message"
         placeholder={conversation ? "Reply, or ask for more" : "Ask a question, or hand over a job"}
-        autofocus={!conversation}
+        autofocus={!conversation || target !== undefined}
         value={text}
       />
       <label class="attach" title="Attach files">
@@ -32,5 +36,18 @@ export function Composer({ conversation, text, feedback }: ComposerProps): VNode
       </button>
       <button type="button" class="chosen-files" title="Remove the attached files" hidden />
     </Form>
+  );
+}
+
+function TargetChip({ target }: { target: Task | undefined }): VNode {
+  return (
+    <label class="target" hidden={!target}>
+      <input type="checkbox" name="target" value={target?.id ?? ""} checked={target !== undefined} />
+      <Reply size={15} />
+      <span>
+        Replying to <strong>{target?.title}</strong>
+      </span>
+      <X size={15} />
+    </label>
   );
 }

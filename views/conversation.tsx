@@ -2,12 +2,14 @@
 import type { VNode } from "preact";
 import type { Provider } from "../machines/choices.ts";
 import type { ConversationView, Draft } from "../machines/timeline.ts";
+import { Attribution, attributionId } from "./attribution.tsx";
 import { Composer } from "./composer.tsx";
 import { type DraftCursor, draftUpdate, wholeDraft } from "./draft.tsx";
 import { Page } from "./page.tsx";
 import { Cursor, Partial } from "./partial.tsx";
 import { Decisions } from "./decision.tsx";
 import { ReplyStatus } from "./reply-status.tsx";
+import { ResultsUpdate } from "./result-standing.tsx";
 import { TaskRow } from "./task-row.tsx";
 import { Items } from "./timeline.tsx";
 
@@ -23,12 +25,14 @@ export interface PageCursor extends DraftCursor {
   readonly since: number;
 }
 
-export function ConversationPage({ conversation, draft, providers }: ConversationProps): VNode {
+export function ConversationPage(
+  { conversation, draft, providers, target }: ConversationProps & { target?: string },
+): VNode {
   const streaming = wholeDraft(draft);
   return (
     <Page title={conversation.title} place="Conversations" class="conversation">
       <header class="conversation-head">
-        <h1>{conversation.title}</h1>
+        <h1 class="unseen">{conversation.title}</h1>
         <a
           class="button quiet"
           href={`/details/${conversation.id}`}
@@ -54,7 +58,10 @@ export function ConversationPage({ conversation, draft, providers }: Conversatio
         <a href={`/conversations/${conversation.id}`}>Check for news</a>
       </noscript>
       <div class="dock">
-        <Composer conversation={conversation.id} />
+        <Composer
+          conversation={conversation.id}
+          target={conversation.tasks.find(({ id }) => id === target)}
+        />
       </div>
       <PageState conversation={conversation} draft={streaming.cursor} />
     </Page>
@@ -77,6 +84,12 @@ export function ConversationUpdate(
       {changed.filter(({ id }) => !placed.includes(id)).map((task) => (
         <Partial key={task.id} id={task.id} swap="outerMorph">
           <TaskRow task={task} />
+        </Partial>
+      ))}
+      {changed.map((task) => <ResultsUpdate key={task.id} task={task} />)}
+      {conversation.rerouted.map(({ message, routes }) => (
+        <Partial key={message} id={attributionId(conversation.id, message)} swap="innerHTML">
+          <Attribution conversation={conversation} order={message} routes={routes} />
         </Partial>
       ))}
       {(changed.length > 0 || conversation.order !== had.after) && (

@@ -7,16 +7,22 @@ import { Decisions } from "./decision.tsx";
 import { Feedback } from "./form.tsx";
 import { Page } from "./page.tsx";
 import { Cursor, Partial } from "./partial.tsx";
+import { Plan } from "./plan.tsx";
+import { Request } from "./request.tsx";
+import { placeOf } from "./result-standing.tsx";
 import { TaskRow } from "./task-row.tsx";
 import { Time } from "./time.tsx";
 import { WorkingSet } from "./working-set.tsx";
 
 export function DetailsPage({ details }: { details: Details }): VNode {
-  const { id, title, conversationId } = details;
+  const { id, title, conversationId, parentId } = details;
   return (
     <Page title={title || "Details"} place="elsewhere" class="details">
-      <a class="button quiet back" href={`/conversations/${conversationId}#${id}`}>
-        <ArrowLeft size={18} />Back to the conversation
+      <a
+        class="button quiet back"
+        href={parentId ? `/details/${parentId}` : `/conversations/${conversationId}#${id}`}
+      >
+        <ArrowLeft size={18} />Back to the {parentId ? "task" : "conversation"}
       </a>
       <h1>Details</h1>
       <div id="details">
@@ -36,44 +42,24 @@ export function DetailsUpdate({ details }: { details: Details }): VNode {
 }
 
 function Sections({ details }: { details: Details }): VNode {
-  const { task, decisions } = details;
+  const { task, decisions, parentId, reports } = details;
   return (
     <>
       {task && (
-        <TaskRow task={task} href={`/conversations/${task.conversationId}#${task.result?.id ?? task.id}`} />
+        <TaskRow
+          task={task}
+          heads={parentId ? "helper" : "task"}
+          href={parentId ? undefined : placeOf(task)}
+        />
       )}
       {task?.problem && <Feedback>{task.problem.message}</Feedback>}
       <Decisions decisions={decisions} />
       <Request details={details} />
+      {task && task.children.length > 0 && <Plan helpers={task.children} reports={reports} />}
       <WorkingSet details={details} />
       <Budget details={details} />
       <Steps details={details} />
     </>
-  );
-}
-
-function Request({ details: { order, model, title } }: { details: Details }): VNode {
-  const said = order?.said.map(({ text, attachments }) =>
-    [text, ...attachments.map(({ name }) => `(${name})`)].join("\n")
-  );
-  const { instruction, criteria = [], sources = [] } = order?.assignment ?? {};
-  const facts = Object.entries({
-    "Vak's brief": instruction ? [instruction] : [],
-    "Should meet": criteria,
-    "May use": sources,
-    Model: model ? [model] : [],
-  });
-  return (
-    <dl id="request" class="facts">
-      <dt>You asked</dt>
-      <dd>{(said ?? [title]).map((text) => <p key={text} class="quoted">{text}</p>)}</dd>
-      {facts.filter(([, lines]) => lines.length > 0).map(([name, lines]) => (
-        <>
-          <dt>{name}</dt>
-          <dd>{lines.map((line) => <p key={line}>{line}</p>)}</dd>
-        </>
-      ))}
-    </dl>
   );
 }
 

@@ -10,6 +10,7 @@ import { Mark } from "./mark.tsx";
 import { Page } from "./page.tsx";
 import { Cursor, Partial } from "./partial.tsx";
 import { Decisions } from "./decision.tsx";
+import { placeOf } from "./result-standing.tsx";
 import { TaskRow } from "./task-row.tsx";
 
 export interface Overview {
@@ -53,7 +54,6 @@ function Sections({ overview: { decisions, tasks, conversations } }: { overview:
   if (conversations.length === 0) return <Examples />;
   const ongoing = tasks.filter((task) => !hasEnded(task));
   const ended = tasks.filter((task) => hasEnded(task) && task.state !== "stopped");
-  const place = (task: Task): string => `/conversations/${task.conversationId}#${task.result?.id ?? task.id}`;
   return (
     <>
       {decisions.length > 0 && (
@@ -65,7 +65,7 @@ function Sections({ overview: { decisions, tasks, conversations } }: { overview:
       {ongoing.length > 0 && (
         <section id="ongoing">
           <h2 class="eyebrow">Ongoing</h2>
-          {ongoing.map((task) => <TaskRow key={task.id} task={task} href={place(task)} />)}
+          {ongoing.map((task) => <TaskRow key={task.id} task={task} href={placeOf(task)} />)}
         </section>
       )}
       {ended.length > 0 && (
@@ -74,7 +74,7 @@ function Sections({ overview: { decisions, tasks, conversations } }: { overview:
           <Lines
             serif
             lines={ended.map((task) => ({
-              href: place(task),
+              href: placeOf(task),
               title: task.title,
               note: task.state === "complete" ? undefined : stateInWords(task),
               at: task.updatedAt,

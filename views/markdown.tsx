@@ -28,6 +28,12 @@ export function Markdown({ text }: { text: string }): VNode {
   return <div class="prose" dangerouslySetInnerHTML={{ __html: html }} />;
 }
 
+export function CodeBlock({ code, language }: { code: string; language: string }): VNode {
+  const longest = (code.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 2);
+  const fence = "`".repeat(longest + 1);
+  return <Markdown text={`${fence}${language}\n${code.replace(/\n$/, "")}\n${fence}`} />;
+}
+
 /** Where the last block of a growing text begins. Everything before it will not change. */
 export function lastBlockStart(text: string): number {
   const line = parser.parse(text, {}).findLast(({ level, map }) => level === 0 && map)?.map?.[0] ?? 0;

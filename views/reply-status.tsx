@@ -5,7 +5,7 @@ import type { ConversationStatus } from "../machines/timeline.ts";
 import { ConnectModel } from "./connect-model.tsx";
 import { Form } from "./form.tsx";
 import { Mark } from "./mark.tsx";
-import { Activity } from "./task-row.tsx";
+import { Activity } from "./task-state.tsx";
 
 export interface ReplyStatusProps {
   readonly conversation: ConversationStatus;

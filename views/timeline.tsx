@@ -2,6 +2,7 @@
 import { Info, Paperclip } from "lucide-preact";
 import type { VNode } from "preact";
 import type { ConversationView, Item, Message } from "../machines/timeline.ts";
+import { Attribution, attributionId } from "./attribution.tsx";
 import { Markdown } from "./markdown.tsx";
 import { ResultSheet } from "./result.tsx";
 import { TaskRow } from "./task-row.tsx";
@@ -23,15 +24,15 @@ export function Items({ conversation }: { conversation: ConversationView }): VNo
 }
 
 function Body({ item, conversation }: { item: Item; conversation: ConversationView }): VNode | null {
+  const task = conversation.tasks.find(({ id }) => id === item.taskId);
   if (item.kind === "task") {
-    const task = conversation.tasks.find(({ id }) => id === item.taskId);
     return task
       ? <TaskRow task={task} />
       : <Notice text="This task's data cannot be read, so it was set aside." />;
   }
-  if (item.result) return <ResultSheet message={item} result={item.result} />;
+  if (item.result) return <ResultSheet message={item} result={item.result} task={task} />;
   if (item.kind === "notice") return <Notice text={item.text} section={item.section} />;
-  if (item.role === "user") return <Said message={item} />;
+  if (item.role === "user") return <Said message={item} conversation={conversation} />;
   return (
     <>
       <Markdown text={item.text} />
@@ -40,7 +41,8 @@ function Body({ item, conversation }: { item: Item; conversation: ConversationVi
   );
 }
 
-function Said({ message: { text, attachments = [] } }: { message: Message }): VNode {
+function Said({ message, conversation }: { message: Message; conversation: ConversationView }): VNode {
+  const { text, order, attachments = [], routes = [] } = message;
   return (
     <>
       <span class="unseen">You said:</span>
@@ -51,6 +53,9 @@ function Said({ message: { text, attachments = [] } }: { message: Message }): VN
           {name}
         </a>
       ))}
+      <div id={attributionId(conversation.id, order)} class="route">
+        <Attribution conversation={conversation} order={order} routes={routes} />
+      </div>
     </>
   );
 }

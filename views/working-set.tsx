@@ -11,8 +11,9 @@ const ICONS = { shown: CircleCheck, missing: CircleAlert, unchecked: CircleDashe
 const CHANGES_SHOWN = 100;
 
 export function WorkingSet({ details }: { details: Details }): VNode {
-  const { order, checks, sources, changes } = details;
-  const deliverables = checks.length > 0 ? checks : (order?.assignment.deliverables ?? []).map((
+  const { task, terms, checks, sources, changes } = details;
+  const isChecked = checks.length > 0 && task?.result?.taskRevision === task?.revision;
+  const deliverables = isChecked ? checks : terms.deliverables.map((
     deliverable,
   ) => ({ deliverable, status: "unchecked", note: "Not checked yet." } as const));
   return (

@@ -6,9 +6,11 @@ import { Feed } from "../../actors/feed.ts";
 import { attach } from "../../actors/operations/attachments.ts";
 import * as conversations from "../../actors/operations/conversations.ts";
 import { providerChoices } from "../../actors/operations/models.ts";
-import { listConversations, readConversation } from "../../actors/projections.ts";
+import { reroute } from "../../actors/operations/routes.ts";
+import { listConversations, readConversation, readTask } from "../../actors/projections.ts";
 import type { Operation } from "../../actors/services.ts";
-import { Refusal } from "../../machines/refusal.ts";
+import { Refusal, unknown } from "../../machines/refusal.ts";
+import { RouteChoices } from "../../views/attribution.tsx";
 import { Composer } from "../../views/composer.tsx";
 import {
   ConversationPage,
@@ -18,6 +20,7 @@ import {
 } from "../../views/conversation.tsx";
 import { ConversationsPage } from "../../views/conversations.tsx";
 import { NoticePage } from "../../views/notice-page.tsx";
+import { shapes } from "../api/shapes.ts";
 import { addressOf, type Ctx, type Env } from "../env.ts";
 import { checked, formInput } from "../input.ts";
 import { STATUSES } from "../problems.tsx";
@@ -27,7 +30,7 @@ const CONVERSATIONS_A_PAGE = 50;
 const EVENTS_A_PAGE = 120;
 
 const count = z.coerce.number().int().min(0);
-const PageQuery = z.object({ upTo: count.optional() });
+const PageQuery = z.object({ upTo: count.optional(), target: z.string().optional() });
 const UpdateQuery = z.object({
   after: count,
   since: count,
@@ -39,6 +42,7 @@ const UpdateQuery = z.object({
 
 const MessageForm = z.object({
   key: z.string().max(200),
+  target: z.string().optional(),
   text: z.string().default("").transform((text) => text.replaceAll("\r\n", "\n")),
   files: z.preprocess(
     (files) => [files].flat().filter((file) => file instanceof File && file.name),
@@ -55,13 +59,27 @@ export const conversationPages = new Hono<Env>()
     return html(c, <ConversationsPage conversations={list} next={next} />);
   })
   .get("/conversations/:id", async (c) => {
-    const { upTo } = checked(PageQuery, c.req.query());
+    const { upTo, target } = checked(PageQuery, c.req.query());
     const props = await load(c, { upTo, last: EVENTS_A_PAGE });
-    return html(c, upTo === undefined ? <ConversationPage {...props} /> : <EarlierPage {...props} />);
+    return html(
+      c,
+      upTo === undefined ? <ConversationPage {...props} target={target} /> : <EarlierPage {...props} />,
+    );
   })
   .get("/conversations/:id/updates", async (c) => {
     const had = checked(UpdateQuery, c.req.query());
     return html(c, <ConversationUpdate {...await load(c, { after: had.after })} had={had} />);
+  })
+  .get("/conversations/:id/routes/:order", async (c) => {
+    const order = checked(count, c.req.param("order"));
+    const { conversation } = await load(c, { after: order - 1, upTo: order });
+    const [message] = conversation.items;
+    if (message?.kind !== "message") throw unknown("message", String(order));
+    return html(c, <RouteChoices conversation={conversation} order={order} routes={message.routes ?? []} />);
+  })
+  .post("/messages/:id/route", async (c) => {
+    await c.var.site.run(reroute(addressOf(c), (await formInput(c, shapes.NewRoute)).to));
+    return done(c);
   })
   .post(
     "/conversations",
@@ -104,20 +122,26 @@ async function send(
   admit: (message: conversations.NewMessage & { key: string }) => Operation<string>,
   answer: (id: string) => Response,
 ): Promise<Response> {
-  const { key, text, files } = await formInput(c, MessageForm);
+  const { key, text, files, target } = await formInput(c, MessageForm);
   try {
     return answer(
       await c.var.site.run(Effect.gen(function* () {
         yield* conversations.checkMessage(text, files.length);
         const attachments = yield* Effect.forEach(files, (file) => attach(c.var.access, file));
-        return yield* admit({ text, attachments, key: conversations.digest([key, text, attachments]) });
+        const message = { text, attachments, target };
+        return yield* admit({ ...message, key: conversations.digest([key, message]) });
       })),
     );
   } catch (error) {
     if (isLive(c) || !(error instanceof Refusal)) throw error;
+    const task = target
+      ? await c.var.site.run(
+        Effect.orElseSucceed(readTask({ id: target, access: c.var.access }), () => undefined),
+      )
+      : undefined;
     const page = (
       <NoticePage title="Not sent yet" message={error.message} back={cameFrom(c)}>
-        <Composer conversation={c.req.param("id")} text={text} />
+        <Composer conversation={c.req.param("id")} text={text} target={task} />
       </NoticePage>
     );
     return html(c, page, STATUSES[error.reason]);

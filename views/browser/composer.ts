@@ -1,5 +1,6 @@
-/** Enter sends, unsent text survives a reload, and the text stays until the server has stored it. */
+/** Enter sends, unsent text and its target survive a reload, and the text stays until the server has stored it. */
 import { scrollToEnd } from "./scroll.ts";
+import { targetChip } from "./target.ts";
 
 export function enhanceComposer(form: HTMLFormElement): void {
   const text = form.querySelector("textarea");
@@ -9,10 +10,16 @@ export function enhanceComposer(form: HTMLFormElement): void {
   if (!text || !key || !files || !chosen) return;
 
   const slot = `draft ${form.getAttribute("action")}`;
-  const remember = (): void => sessionStorage.setItem(slot, JSON.stringify([text.value, key.value]));
-  if (!text.value) {
-    [text.value = "", key.value = key.value] = JSON.parse(sessionStorage.getItem(slot) ?? "[]");
-  }
+  const remember = (): void =>
+    sessionStorage.setItem(slot, JSON.stringify([text.value, key.value, chip?.get()]));
+  const chip = targetChip(form, () => {
+    remember();
+    text.focus();
+  });
+  const [keptText = "", keptKey = key.value, keptTarget] = JSON.parse(sessionStorage.getItem(slot) ?? "[]");
+  if (!text.value) [text.value, key.value] = [keptText, keptKey];
+  if (chip?.get()) remember();
+  else chip?.set(keptTarget ?? undefined);
   text.addEventListener("input", remember);
 
   const showFiles = (names = Array.from(files.files ?? [], ({ name }) => name)): void => {
@@ -35,10 +42,16 @@ export function enhanceComposer(form: HTMLFormElement): void {
   });
 
   // Whatever is typed or chosen while a send is in flight belongs to the next message.
-  let sent = { text: "", file: files.files?.[0] };
-  form.addEventListener("htmx:before:request", () => sent = { text: text.value, file: files.files?.[0] });
+  const held = (): { text: string; file?: File; target?: string } => ({
+    text: text.value,
+    file: files.files?.[0],
+    target: chip?.get()?.id,
+  });
+  let sent = held();
+  form.addEventListener("htmx:before:request", () => sent = held());
   form.addEventListener("vak:sent", () => {
     if (text.value.startsWith(sent.text)) text.value = text.value.slice(sent.text.length);
+    if (chip?.get()?.id === sent.target) chip?.set(undefined);
     key.value = crypto.getRandomValues(new Uint32Array(4)).join("-");
     remember();
     if (files.files?.[0] === sent.file) dropFiles();
