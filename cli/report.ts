@@ -27,7 +27,12 @@ export class Report {
     for (const message of delta.messages) if (message.role === "assistant") this.message(message);
     if (this.streamed.text && !snapshot.retry) return;
     this.progress("reply", snapshot.retry ? `${snapshot.retry.cause} Trying again.` : snapshot.activity);
-    for (const task of snapshot.tasks) this.progress(task.id, `${task.title}: ${statusLine(task)}`);
+    for (const task of snapshot.tasks) {
+      this.progress(task.id, `${task.title}: ${statusLine(task)}`);
+      for (const helper of task.children) {
+        this.progress(helper.id, `  ${helper.title}: ${statusLine(helper)}`);
+      }
+    }
   }
 
   private message({ kind, text, result, incomplete }: Message): void {
@@ -40,6 +45,10 @@ export class Report {
     if (kind === "notice") note(text);
     else if (!this.quiet) {
       console.log(plain(continues ? text.slice(shown.length) : result ? `\n${text}` : text));
+    }
+    if (result?.change) {
+      if (!this.quiet) console.log(plain(`\n${result.change.diff}`));
+      note("Your files do not have this change yet. Apply it in the browser.");
     }
     for (const gap of result?.missing ?? (incomplete ? ["This answer is incomplete."] : [])) note(gap);
   }

@@ -3,7 +3,7 @@ import { existsSync } from "node:fs";
 import { Effect } from "effect";
 import { listTasks } from "../actors/projections.ts";
 import { shapes } from "../http/api/shapes.ts";
-import { statusLine, type Task } from "../machines/task.ts";
+import { hasEnded, statusLine, type Task } from "../machines/task.ts";
 import { databasePath } from "../storage/database.ts";
 import { homePaths } from "../storage/home.ts";
 import { findOrCreateOwner } from "../storage/people.ts";
@@ -23,14 +23,19 @@ export async function tasks(config: Config, { json }: { json?: boolean }): Promi
 
   if (json) console.log(JSON.stringify({ items }, null, 2));
   else if (items.length === 0) console.log("No tasks yet. Start one with vak ask, or in the browser.");
-  else {for (const task of items) {
-      console.log(plain(`${task.id}  ${task.title}  (${statusLine(task)})`).replace(/\s*\n\s*/g, " "));
-    }}
+  else console.log(items.flatMap(linesOf).join("\n"));
 
   if (!server && items.some(({ state }) => state === "working" || state === "queued")) {
     note("Vak is not running. Unfinished work goes on when it starts.");
   }
   return 0;
+}
+
+/** Helpers are listed under their task until it ends. */
+function linesOf(task: Task): string[] {
+  const line = (part: Task): string =>
+    plain(`${part.id}  ${part.title}  (${statusLine(part)})`).replace(/\s*\n\s*/g, " ");
+  return [line(task), ...hasEnded(task) ? [] : task.children.map((helper) => `  ${line(helper)}`)];
 }
 
 function stored({ home }: Config): Promise<Task[]> {
