@@ -28,7 +28,7 @@ export function Version({ task, revision }: StandingProps): VNode | null {
   const newer = task.result && task.result.revision > revision ? task.result : undefined;
   return (
     <>
-      <span class="badge earlier">Earlier version · {revision}</span>
+      <span class="badge earlier">Earlier version {revision}</span>
       {newer
         ? <a href={placeOf(task)}>See version {newer.revision}</a>
         : <span>from before your change</span>}

@@ -3,16 +3,9 @@ import { expect, test } from "vitest";
 import { draftUpdate, wholeDraft } from "../../views/draft.tsx";
 import { render } from "../../views/render.tsx";
 import { texts } from "../support/client.ts";
+import { form, page } from "../support/pages.ts";
 import { call, delegating, isTask, results } from "../support/scripts.ts";
 import { startVak } from "../support/vak.ts";
-
-const page = async (vak, path) => parseHTML(await (await vak.request("GET", path)).text()).document;
-
-function form(fields: Record<string, string>): FormData {
-  const data = new FormData();
-  for (const [name, value] of Object.entries(fields)) data.set(name, value);
-  return data;
-}
 
 test("text from people and models stays text on every page", async () => {
   const markup =
