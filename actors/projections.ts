@@ -7,7 +7,7 @@ import { workSoFar } from "../machines/details.ts";
 import type { PlannedCall } from "../machines/events.ts";
 import { actorOfPart } from "../machines/ids.ts";
 import { unknown } from "../machines/refusal.ts";
-import { routeIndex } from "../machines/route.ts";
+import { type Route, routeIndex } from "../machines/route.ts";
 import { type Task, taskOf } from "../machines/task.ts";
 import { type ConversationStatus, itemOf, statusOf, TIMELINE_EVENTS } from "../machines/timeline.ts";
 import {
@@ -35,11 +35,10 @@ export const readConversation = Effect.fnUntraced(function* (address: Address, r
   const owned = yield* ownedActors(address);
   const children = yield* childrenOf(address.access, owned);
 
-  const changed = new Set(
-    events.flatMap((event) => event.type === "message.routed" ? event.route.message : []),
-  );
+  const fresh = events.flatMap((event) => event.type === "message.routed" ? event.route : []);
   const start = events[0]?.seq ?? upTo;
-  const routed = changed.size > 0 || upTo < actor.seq
+  const changed = yield* coveredBefore(address, fresh, start);
+  const routed = fresh.length > 0 || upTo < actor.seq
     ? yield* readEvents(address, {
       after: Math.min(start, ...changed) - 1,
       upTo: actor.seq,
@@ -52,7 +51,7 @@ export const readConversation = Effect.fnUntraced(function* (address: Address, r
     items: events.flatMap((event) => itemOf(actor.id, event) ?? []).map((item) =>
       item.kind === "message" && item.role === "user" ? { ...item, routes: routes(item.order) } : item
     ),
-    rerouted: [...changed].filter((message) => message < start).map((message) => ({
+    rerouted: changed.map((message) => ({
       message,
       routes: routes(message),
     })),
@@ -64,6 +63,20 @@ export const readConversation = Effect.fnUntraced(function* (address: Address, r
     ),
   };
 });
+
+/** The order numbers of the messages before `start` that these routes cover. One route can cover several. */
+const coveredBefore = Effect.fnUntraced(
+  function* (address: Address, routes: readonly Route[], start: number) {
+    const covered = new Set<number>();
+    for (const { after, message } of routes.filter(({ after }) => after + 1 < start)) {
+      const upTo = Math.min(message, start - 1);
+      for (const { seq } of yield* readEvents(address, { after, upTo, types: ["message.received"] })) {
+        covered.add(seq);
+      }
+    }
+    return [...covered];
+  },
+);
 
 export function childrenOf(access: Access, tasks: readonly Actor[]): Read<Actor[]> {
   return ownedByAny(
