@@ -110,7 +110,7 @@ export function ConversationUpdate(
   );
 }
 
-/** An older stretch of a long conversation. It does not change, so it is not live. */
+/** An older stretch of a long conversation. It is not live, and reloads after one of its own actions. */
 export function EarlierPage({ conversation }: { conversation: ConversationView }): VNode {
   return (
     <Page title={conversation.title} place="Conversations" class="conversation">

@@ -66,11 +66,17 @@ function Sections({ details }: { details: Details }): VNode {
 const UNITS: Record<Unit, string> = { tokens: "Tokens", usd: "Money", seconds: "Time" };
 const COLUMNS = { recorded: "Recorded", reserved: "Reserved", remaining: "Remaining" } as const;
 
-function Budget({ details: { budget, spend, task } }: { details: Details }): VNode {
+function Budget({ details: { budget, spend, task, parentId } }: { details: Details }): VNode {
   const columns = ["recorded", "reserved", "remaining"] as const;
   return (
     <section id="budget">
-      <h2 class="eyebrow">{task ? "Budget" : "Today's budget, for all of your work"}</h2>
+      <h2 class="eyebrow">
+        {parentId
+          ? "Budget, shared with the whole task"
+          : task
+          ? "Budget"
+          : "Today's budget, for all of your work"}
+      </h2>
       <table class="figures">
         <thead>
           <tr>

@@ -56,15 +56,15 @@ function summaryOf(helpers: readonly Task[]): string {
     return length > 0 ? [`${length} ${words}`] : [];
   };
   const troubles = [...count("waiting for you", "waiting"), ...count("failed", "failed")];
-  if (working.length > 0) return [`Working on ${titlesOf(working)}`, ...troubles].join(" · ");
-  return [
-    helpers.length === 1 ? "1 helper" : `${helpers.length} helpers`,
+  if (working.length > 0) return [`Working on ${titlesOf(working)}`, ...troubles].join("; ");
+  const counts = [
     ...count("done", "complete"),
     ...count("waiting", "queued", "working"),
     ...count("paused", "paused"),
     ...count("stopped", "stopped"),
     ...troubles,
-  ].join(" · ");
+  ];
+  return `${helpers.length === 1 ? "1 helper" : `${helpers.length} helpers`}: ${counts.join(", ")}`;
 }
 
 function titlesOf(helpers: readonly Task[]): string {

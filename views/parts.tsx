@@ -18,12 +18,14 @@ export function Parts({ parts }: { parts: Result["parts"] }): VNode {
       <ul class="checks">
         {parts.map(({ child, title, outcome, problems, check }) => {
           const { words, status, Icon } = OUTCOMES[outcome];
+          // A failed check has a line of its own.
+          const others = problems.filter((problem) => !check || !problem.endsWith(`: ${check.command}`));
           return (
             <li key={child} data-status={status}>
               <Icon size={18} />
               <div>
                 <a href={`/details/${child}`}>{title}</a> <span class="badge">{words}</span>
-                {outcome === "failed" && problems.map((problem) => <small key={problem}>{problem}</small>)}
+                {outcome === "failed" && others.map((problem) => <small key={problem}>{problem}</small>)}
                 {check && <CheckOutput check={check} />}
               </div>
             </li>

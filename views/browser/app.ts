@@ -8,4 +8,5 @@ import { keepLive } from "./live.ts";
 const composer = document.querySelector<HTMLFormElement>("#composer");
 if (composer) enhanceComposer(composer);
 if (document.querySelector("#cursor")) keepLive();
+else if (document.querySelector(".timeline")) document.addEventListener("vak:done", () => location.reload());
 explainLostRequests();
