@@ -34,11 +34,7 @@ const StateValueShape: z.ZodType<StateValue> = z.union([
   z.string(),
   z.record(z.string(), z.lazy(() => StateValueShape)),
 ]);
-const FIELDS = AgentContext.keyof().options;
-const Stored = z.object({
-  value: StateValueShape,
-  context: z.looseObject({ id: z.string() }).transform((stored) => AgentContext.parse({ ...emptyContext, ...stored })),
-});
+const Stored = z.object({ value: StateValueShape, context: AgentContext });
 
 /** An event that the chart does not take returns the same snapshot. */
 export function advance(snapshot: Snapshot, event: Stamped): [Snapshot, readonly Action[]] {
@@ -54,11 +50,8 @@ export function newSnapshot(kind: ActorKind): Snapshot {
   return charts[kind].resolveState({ value: "new", context: emptyContext });
 }
 
-/** Fields that are still as in `emptyContext` are left out, so changing one of those values takes an upgrade. */
-export function storedForm({ value, context }: Snapshot): { value: StateValue; context: Partial<AgentContext> } {
-  const changed: Record<string, unknown> = {};
-  for (const field of FIELDS) if (context[field] !== emptyContext[field]) changed[field] = context[field];
-  return { value, context: changed };
+export function storedForm({ value, context }: Snapshot): z.infer<typeof Stored> {
+  return { value, context };
 }
 
 /** Throws when the stored form is damaged or newer than this program. */
