@@ -7,6 +7,7 @@ import { notices } from "../machines/notices.ts";
 import { callModel } from "./commands/call-model.ts";
 import { compact } from "./commands/compact.ts";
 import { gatherResult } from "./commands/gather-result.ts";
+import { landWork } from "./commands/land-changes.ts";
 import { runTool } from "./commands/run-tool.ts";
 import { verifyWork } from "./commands/verify-work.ts";
 import { brokenDown } from "./launcher.ts";
@@ -89,10 +90,11 @@ export const dispatcher: Layer.Layer<never, never, Services> = Layer.effectDisca
 
 /** A child that hangs fails when its time is up, so that its parent can go on without it. */
 function inTime<R>(
-  { kind, snapshot: { context: { seconds, spend } } }: Actor,
+  { kind, snapshot }: Actor,
   command: Effect.Effect<Answer, never, R>,
 ): Effect.Effect<Answer, never, R> {
-  if (kind !== "child") return command;
+  if (kind !== "child" || snapshot.matches("open.landing")) return command;
+  const { seconds, spend } = snapshot.context;
   const tooLate = Effect.succeed<Answer>({ type: "work.parked", message: notices.outOfTime(seconds) });
   return seconds > spend.seconds
     ? Effect.timeoutOrElse(command, { duration: (seconds - spend.seconds) * 1000, orElse: () => tooLate })
@@ -116,6 +118,8 @@ function perform(
       return gatherResult(actor);
     case "verifyWork":
       return verifyWork(actor);
+    case "landWork":
+      return landWork(actor);
     case "setTimer":
       return Effect.die("A timer fires inside the write path.");
   }

@@ -3,10 +3,12 @@ import { createHash } from "node:crypto";
 import { existsSync } from "node:fs";
 import { chmod, readdir, rm } from "node:fs/promises";
 import { join } from "node:path";
-import { Effect } from "effect";
+import { Effect, Option } from "effect";
 import type { SqlClient } from "effect/sql/SqlClient";
 import type { Staged, ToolContext } from "../connectors/tools/tool.ts";
+import { loadFile } from "../connectors/tools/workspace.ts";
 import type { Access, Actor } from "../machines/actor.ts";
+import type { FileChange } from "../machines/brief.ts";
 import { stagedOf } from "../machines/details.ts";
 import { searchKeyName } from "../machines/settings.ts";
 import { type Address, findActor } from "../storage/actors.ts";
@@ -61,9 +63,12 @@ const draftsFolder = Home.useSync(({ data }) => join(data, "drafts"));
 const stagedFor = Effect.fnUntraced(
   function* (task: Address): Effect.fn.Return<Staged | undefined, never, Home | SqlClient> {
     const [applied] = yield* readEvents(task, { types: ["change.applied"], last: 1 });
-    const changes = stagedOf(
-      yield* readEvents(task, { after: applied?.seq, types: ["child.settled"], containing: '"staged":[{' }),
-    );
+    const reported = yield* readEvents(task, {
+      after: applied?.seq,
+      types: ["child.settled"],
+      containing: '"staged":[{',
+    });
+    const changes = yield* Effect.filter(stagedOf(reported), (change) => stillApplies(task.access, change));
     if (changes.length === 0) return undefined;
     const name = createHash("sha256").update(JSON.stringify(changes)).digest("hex").slice(0, 16);
     const folder = join(yield* draftsFolder, task.id, name);
@@ -75,3 +80,11 @@ const stagedFor = Effect.fnUntraced(
     return { folder, paths: changes.map(({ path }) => path) };
   },
 );
+
+/** Once the person has edited the file, further work starts from their version. */
+const stillApplies = Effect.fnUntraced(function* (access: Access, { path, before }: FileChange) {
+  const current = yield* Effect.option(loadFile((yield* Home).files, path));
+  return Option.isSome(current) && before
+    ? (yield* readBlob(access, before)).equals(current.value.bytes)
+    : Option.isNone(current) && !before;
+});

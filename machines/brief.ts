@@ -98,11 +98,12 @@ export function inOrder(briefs: readonly Pick<Brief, "title" | "after">[]): numb
     : `The dependencies form a cycle, so briefs ${stuck.join(", ")} could never start.`;
 }
 
-/** The net effect of changes made one after another. */
+/** The net effect of changes made one after another. One that starts from other content starts afresh. */
 export function combined(changes: readonly FileChange[]): FileChange[] {
   const net = new Map<string, FileChange>();
   for (const change of changes) {
-    net.set(change.path, { ...change, before: (net.get(change.path) ?? change).before });
+    const earlier = net.get(change.path);
+    net.set(change.path, earlier?.after === change.before ? { ...change, before: earlier.before } : change);
   }
   return [...net.values()].filter(({ before, after }) => before !== after);
 }

@@ -17,7 +17,8 @@ export const child = work.extend({
       event.type === "sibling.settled" && event.report.outcome !== "done" &&
       context.after.includes(event.report.child),
     newsUnseen: ({ context }) => context.heard > context.seen,
-    accepted: ({ event }) => event.type === "work.verified" && event.report.outcome === "done",
+    accepted: ({ event }) => "report" in event && event.report.outcome === "done",
+    editsToLand: ({ event }) => event.type === "work.verified" && Boolean(event.lands?.length),
     mayCorrect: ({ context }) => context.corrections < CORRECTIONS,
   },
   actions: {
@@ -73,9 +74,15 @@ export const child = work.extend({
       corrections: context.corrections + 1,
       activity: "Mending its work",
     })),
+    explainReport: assign(({ event }) => {
+      assertEvent(event, ["work.verified", "work.landed"]);
+      return { problem: { kind: "stuck", message: event.report.problems.join(" "), seq: event.seq } };
+    }),
     report: agent.enqueueActions(({ context, event, enqueue }) => {
       const ending = event.type !== "stop.requested" ? "failed" : event.byParent ? "dropped" : "stopped";
-      const report = event.type === "work.verified" ? event.report : unfinished(context, ending);
+      const report = event.type === "work.verified" || event.type === "work.landed"
+        ? event.report
+        : unfinished(context, ending);
       enqueue({
         type: "tell",
         params: { to: context.owner ?? "", event: { type: "child.settled", report } },
@@ -110,16 +117,24 @@ export const child = work.extend({
         verifying: {
           entry: "verifyWork",
           on: {
+            "parent.spoke": { target: "working", actions: ["cancel", "listen"] },
             "work.verified": [
+              { guard: "editsToLand", target: "landing", actions: "charge" },
               { guard: "accepted", target: "#complete", actions: "charge" },
               { guard: "mayCorrect", target: "working", actions: ["charge", "countCorrection"] },
-              {
-                target: "#failed",
-                actions: ["charge", {
-                  type: "explain",
-                  params: ({ event }) => ({ kind: "stuck", message: event.report.problems.join(" ") }),
-                }],
-              },
+              { target: "#failed", actions: ["charge", "explainReport"] },
+            ],
+          },
+        },
+
+        /** It is too late to stop: the edits land whole, and are reported. */
+        landing: {
+          entry: "landWork",
+          on: {
+            "stop.requested": {},
+            "work.landed": [
+              { guard: "accepted", target: "#complete", actions: "charge" },
+              { target: "#failed", actions: ["charge", "explainReport"] },
             ],
           },
         },

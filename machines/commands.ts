@@ -12,6 +12,7 @@ export const Command = z.discriminatedUnion("type", [
   }),
   z.object({ type: z.literal("gatherResult") }),
   z.object({ type: z.literal("verifyWork") }),
+  z.object({ type: z.literal("landWork") }),
   z.object({
     type: z.literal("setTimer"),
     params: z.object({ at: z.number(), event: z.enum(["slot.granted", "retry.due", "budget.freed"]) }),
@@ -46,6 +47,7 @@ export const commandActions = {
   runTool: (_: unknown, _params: CommandOf<"runTool">["params"]): void => {},
   gatherResult: (): void => {},
   verifyWork: (): void => {},
+  landWork: (): void => {},
   setTimer: (_: unknown, _params: CommandOf<"setTimer">["params"]): void => {},
   tell: (_: unknown, _params: Letter): void => {},
   create: (_: unknown, _params: FirstLetter): void => {},

@@ -60,9 +60,9 @@ export const AgentContext = z.object({
   heard: z.int(),
   seen: z.int(),
   answered: z.int(),
-  /** The last message that the reply under way is answering, and whether it has a route yet. */
+  /** The last message that the reply under way is answering, and the messages that the model routed last. */
   turn: z.int(),
-  routed: z.boolean(),
+  routed: z.object({ after: z.int(), message: z.int() }),
 
   ladder: Ladder,
   rung: z.int(),
@@ -115,6 +115,8 @@ export const AgentContext = z.object({
     awaits: z.string().nullable(),
     successor: z.string().nullable(),
     owes: z.boolean(),
+    /** How many sends its predecessors made. */
+    sent: z.int(),
   }),
 
   /** As a parent: the children it ever started, those still open, and whether it waits for them. */
@@ -161,7 +163,7 @@ export const emptyContext: AgentContext = AgentContext.parse(
     ceiling: null,
     blind: false,
     turn: 0,
-    routed: false,
+    routed: { after: 0, message: 0 },
     noticed: [],
     calls: [],
     trust: { exposed: false, links: 0, denied: [], relied: [] },
@@ -171,7 +173,7 @@ export const emptyContext: AgentContext = AgentContext.parse(
     revision: 1,
     result: null,
     sent: 0,
-    lineage: { replaces: null, awaits: null, successor: null, owes: false },
+    lineage: { replaces: null, awaits: null, successor: null, owes: false, sent: 0 },
     children: 0,
     parts: [],
     joining: false,

@@ -27,7 +27,6 @@ export const conversation = agent.extend({
     expose: assign(({ context }) => ({ trust: { ...context.trust, exposed: true } })),
     closeTurn: assign(({ context }) => ({
       answered: context.seen,
-      routed: false,
       rounds: 0,
       strikes: {},
       activity: "",

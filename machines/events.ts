@@ -1,6 +1,6 @@
 /** Every fact that the journal can hold. Stored events are read for ever, so a shape only gains optional fields. */
 import * as z from "zod";
-import { Brief, Grant, Report } from "./brief.ts";
+import { Brief, FileChange, Grant, Report } from "./brief.ts";
 import { Hold, Unit } from "./budget.ts";
 import { Ladder, ModelFailure, Reply, Usage } from "./model.ts";
 import { Result } from "./result.ts";
@@ -150,6 +150,8 @@ export const Outcome = z.object({
   route: Route.optional(),
   children: z.array(ChildOrder).optional(),
   /** Without a text, the child is stopped. */
+  /** A failed child whose part a correction made needless. */
+  dropped: z.string().optional(),
   toChild: z.object({ child: z.string(), text: z.string().optional() }).optional(),
   /** The children's reports will be added to this result. */
   joins: z.literal(true).optional(),
@@ -232,7 +234,9 @@ const answers = [
   answer("tool.expired", { call: z.string() }),
   answer("tool.asked", { call: z.string(), question: Question }),
   answer("result.published", { result: Result }),
-  answer("work.verified", { report: Report }),
+  /** `lands` are the accepted edits that go straight into the workspace. */
+  answer("work.verified", { report: Report, lands: z.array(FileChange).optional() }),
+  answer("work.landed", { report: Report }),
   answer("slot.granted", {}),
   answer("retry.due", {}),
   /** A command was cut off by a stop, a correction or a shutdown. It only ever counts as time. */

@@ -1,5 +1,5 @@
 /** Whether a task is complete is decided here, from what its journal and the disk show, and never by the model. */
-import type { Grant, Report } from "./brief.ts";
+import type { Grant } from "./brief.ts";
 import type { Stamped } from "./events.ts";
 import { addressesIn } from "./addresses.ts";
 import type { Check } from "./result.ts";
@@ -98,14 +98,6 @@ function wasMadeGood({ review, refused, reply }: Send, later: readonly Send[]): 
   const corrected = refused && next &&
     (next.receipt || wasMadeGood(next, later.slice(later.indexOf(next) + 1)));
   return resent || Boolean(corrected);
-}
-
-/** A part is made good by a later one of the same name, and one from before a correction is no longer needed. */
-export function missingParts(reports: readonly Report[], revision: number): string[] {
-  return reports.filter((report, index) =>
-    (report.outcome === "failed" || report.outcome === "stopped") && report.revision === revision &&
-    !reports.slice(index).some((later) => later.outcome === "done" && later.title === report.title)
-  ).map(({ title, problems }) => `“${title}” is missing. ${problems.join(" ")}`);
 }
 
 /** The files that a child must have made: those in its brief's output, and those that it says it wrote. */

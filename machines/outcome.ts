@@ -14,7 +14,7 @@ const task = work.extend({
     nothingMissing: ({ event }) => event.type === "result.published" && event.result.missing.length === 0,
     chosenByPerson: ({ event }) => event.type === "task.revised" && event.route?.by === "person",
     successorMayStart: ({ context: { lineage, parts, calls } }) =>
-      lineage.owes && parts.length === 0 && calls.length === 0,
+      lineage.owes && lineage.awaits === null && parts.length === 0 && calls.length === 0,
   },
   actions: { ...taskActions, ...familyActions },
 });
@@ -90,7 +90,6 @@ export const outcome = task.createMachine({
           target: ".concluding",
           actions: ["dropWork", "stopChildren"],
         },
-        "predecessor.stopped": { actions: "takeOver" },
         "task.replaced": { target: "stopped", actions: "nameSuccessor" },
         "stop.requested": { target: "stopped", actions: "reportStop" },
         "work.parked": { target: "failed", actions: "park" },
@@ -104,8 +103,9 @@ export const outcome = task.createMachine({
       id: "failed",
       ...ended,
       entry: ["dropWork", "reportFailure"],
+      exit: ["resumeChildren", "freeChildren"],
       on: {
-        "retry.requested": { target: "open", actions: ["startAfresh", "freeChildren"] },
+        "retry.requested": { target: "open", actions: "startAfresh" },
         "stop.requested": { guard: "childrenOpen", target: "stopped" },
         "task.replaced": { target: "stopped", actions: "nameSuccessor" },
       },
@@ -126,6 +126,7 @@ export const outcome = task.createMachine({
       actions: "revise",
     },
     "task.replaced": { actions: "nameSuccessor" },
+    "predecessor.stopped": { actions: "takeOver" },
     "change.applied": { actions: "markApplied" },
     "child.settled": { actions: "takeReport" },
     "child.asked": { actions: "takeQuestion" },

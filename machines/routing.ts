@@ -1,7 +1,13 @@
 /** The routes that need no model: a message with a target, a person's correction of a route, and a plain answer. */
 import { assertEvent } from "xstate";
 import { agent } from "./agent.ts";
+import type { AgentContext } from "./context.ts";
 import { postOf } from "./letters.ts";
+
+/** The messages that the model's next route is for: those since its last route, or else the same ones again. */
+export function beingRouted({ turn, answered, routed }: AgentContext): AgentContext["routed"] {
+  return routed.message === turn ? routed : { after: Math.max(answered, routed.message), message: turn };
+}
 
 export const routingActions = {
   forward: agent.enqueueActions(({ context, event, enqueue }) => {
@@ -22,16 +28,16 @@ export const routingActions = {
     for (const action of postOf(context, { text: "", task: event.task, route: event.route })) enqueue(action);
   }),
 
-  markRouted: agent.assign(({ context, event }) => {
+  markRouted: agent.assign(({ event }) => {
     assertEvent(event, "message.routed");
-    return {
-      routed: context.routed || (event.route.by === "model" && event.route.message > context.answered),
-    };
+    const { after, message, by } = event.route;
+    return by === "model" ? { routed: { after, message } } : {};
   }),
 
-  routeDirectly: agent.enqueueActions(({ context: { id, routed, turn, answered }, enqueue }) => {
-    if (routed || turn <= answered) return;
-    const route = { message: turn, after: answered, relation: "direct", by: "model" } as const;
+  routeDirectly: agent.enqueueActions(({ context, enqueue }) => {
+    const { id, routed, turn, answered } = context;
+    if (turn <= Math.max(answered, routed.message)) return;
+    const route = { ...beingRouted(context), relation: "direct", by: "model" } as const;
     enqueue({ type: "tell", params: { to: id, event: { type: "message.routed", route } } });
   }),
 };

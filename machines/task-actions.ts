@@ -120,9 +120,15 @@ export const taskActions = {
     enqueue.assign({ lineage: { ...lineage, owes: false } });
     enqueue({
       type: "tell",
-      params: { to: lineage.successor ?? "", event: { type: "predecessor.stopped", title, sent } },
+      params: {
+        to: lineage.successor ?? "",
+        event: { type: "predecessor.stopped", title, sent: sent + lineage.sent },
+      },
     });
   }),
 
-  takeOver: agent.assign(({ context }) => ({ lineage: { ...context.lineage, awaits: null } })),
+  takeOver: agent.assign(({ context, event }) => {
+    assertEvent(event, "predecessor.stopped");
+    return { lineage: { ...context.lineage, awaits: null, sent: event.sent } };
+  }),
 };

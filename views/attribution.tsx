@@ -40,7 +40,7 @@ export function Attribution(props: AttributionProps): VNode | null {
   return (
     // The choices are fetched again on opening, as tasks come and go after the message.
     <details
-      open={routes.at(-1)?.relation === "ambiguous"}
+      open={routes.at(-1)?.relation === "ambiguous" && isLatest(props)}
       hx-get={`/conversations/${conversation.id}/routes/${order}`}
       hx-trigger="toggle"
       hx-target="find .route-choices"
@@ -92,4 +92,8 @@ function Choice({ to, label }: { to: string; label: string }): VNode {
 /** Whether there was any task that the message could have been meant for. */
 function hadTasks({ conversation: { tasks, items }, order }: AttributionProps): boolean {
   return tasks.length > items.filter((item) => item.kind === "task" && item.order > order).length;
+}
+
+function isLatest({ conversation: { items }, order }: AttributionProps): boolean {
+  return !items.some((item) => item.kind === "message" && item.role === "user" && item.order > order);
 }

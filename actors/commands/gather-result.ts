@@ -4,11 +4,12 @@ import type { Access, Actor } from "../../machines/actor.ts";
 import type { FileChange } from "../../machines/brief.ts";
 import { reportsOf, sourcesOf, stagedOf, termsOf, workSoFar } from "../../machines/details.ts";
 import type { Answer } from "../../machines/events.ts";
-import { checkCriteria, checkDeliverables, missing, missingParts, sendsOf } from "../../machines/evidence.ts";
+import { checkCriteria, checkDeliverables, missing, sendsOf } from "../../machines/evidence.ts";
 import { partId } from "../../machines/ids.ts";
 import { textOf } from "../../machines/model.ts";
 import { notices } from "../../machines/notices.ts";
 import { namedFiles, requiredFiles } from "../../machines/wording.ts";
+import { missingParts } from "../../machines/parts.ts";
 import { readBlob } from "../../storage/blobs.ts";
 import { readEvents } from "../../storage/journal.ts";
 import type { Services } from "../services.ts";
@@ -58,7 +59,9 @@ export const gatherResult = Effect.fnUntraced(
         change: staged.length > 0 ? { files: staged, diff: yield* diffOf(task.access, staged) } : undefined,
         missing: [
           ...unfinished,
-          ...missingParts(reports, taskRevision),
+          ...missingParts(events).map(({ title, problems }) =>
+            `“${title}” is missing. ${problems.join(" ")}`
+          ),
           ...missing(checks, evidence, markdown),
         ],
       },

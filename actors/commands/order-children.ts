@@ -14,6 +14,7 @@ import {
 } from "../../machines/brief.ts";
 import { termsOf } from "../../machines/details.ts";
 import type { ChildOrder, Outcome } from "../../machines/events.ts";
+import { missingParts } from "../../machines/parts.ts";
 import { ownedActors } from "../../storage/actors.ts";
 import { Home } from "../../storage/home.ts";
 import { newId } from "../../storage/ids.ts";
@@ -74,24 +75,33 @@ export const orderChildren = Effect.fnUntraced(
   },
 );
 
-/** Without a text, the child is stopped. */
-export function directChild(
-  task: Actor,
-  child: string,
-  text: string | undefined,
-): Effect.Effect<Outcome, Rejected> {
-  const open = task.snapshot.context.parts.map(({ id }) => id);
-  if (!open.includes(child)) {
-    return reject(
-      `There is no helper at work with the id "${child}". At work: ${open.join(", ") || "none"}.`,
+/** Without a text, the child is stopped. A failed one can be dropped, but only after the person changed the task. */
+export const directChild = Effect.fnUntraced(
+  function* (
+    task: Actor,
+    child: string,
+    text: string | undefined,
+  ): Effect.fn.Return<Outcome, Rejected, Services> {
+    const { parts, revision } = task.snapshot.context;
+    const open = parts.map(({ id }) => id);
+    if (open.includes(child)) {
+      return text === undefined
+        ? { toChild: { child }, text: "Stopped." }
+        : { toChild: { child, text }, joins: true, text: "Passed on." };
+    }
+    const failure = missingParts(yield* readEvents(task, { types: ["tool.finished", "child.settled"] })).find(
+      (report) => report.child === child,
     );
-  }
-  return Effect.succeed(
-    text === undefined
-      ? { toChild: { child }, text: "Stopped." }
-      : { toChild: { child, text }, joins: true, text: "Passed on." },
-  );
-}
+    if (failure && text === undefined && failure.revision < revision) {
+      return { dropped: child, text: "Dropped." };
+    }
+    return yield* reject(
+      failure
+        ? "That helper has ended. Brief its part again under the same title, or say that it is missing."
+        : `There is no helper at work with the id "${child}". At work: ${open.join(", ") || "none"}.`,
+    );
+  },
+);
 
 const grantedPath = Effect.fnUntraced(function* (given: string) {
   const { path } = yield* locate((yield* Home).files, given.replace(/(^|\/)\*\*?(\/\*)?$/, "$1") || ".");

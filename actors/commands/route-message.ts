@@ -5,6 +5,7 @@ import type { Actor } from "../../machines/actor.ts";
 import { termsOf } from "../../machines/details.ts";
 import type { ActorEvent, Outcome, Said, TaskOrder } from "../../machines/events.ts";
 import type { Route } from "../../machines/route.ts";
+import { beingRouted } from "../../machines/routing.ts";
 import { statusLine } from "../../machines/task.ts";
 import type { Amendment, Assignment } from "../../machines/tool.ts";
 import { namedFiles } from "../../machines/wording.ts";
@@ -41,7 +42,12 @@ export const startTask = Effect.fnUntraced(function* (conversation: Actor, assig
     containing: '"task":{',
     last: 1,
   });
-  const earlier = yield* saidBetween(conversation, last?.seq ?? 0, answered, EARLIER_MESSAGES);
+  const earlier = yield* saidBetween(
+    conversation,
+    last?.seq ?? 0,
+    beingRouted(conversation.snapshot.context).after,
+    EARLIER_MESSAGES,
+  );
   const task = yield* taskOrder(conversation, assignment, yield* saidThisTurn(conversation), earlier);
   const route = routeOf(conversation, "independent", { task: task.id, title: assignment.title, revision: 1 });
   return {
@@ -180,8 +186,8 @@ function send({ id, access }: Actor, event: ActorEvent, key: string) {
 }
 
 function saidThisTurn(conversation: Actor): Effect.Effect<Said[], never, Services> {
-  const { answered, seen } = conversation.snapshot.context;
-  return saidBetween(conversation, answered, seen);
+  const { context } = conversation.snapshot;
+  return saidBetween(conversation, beingRouted(context).after, context.seen);
 }
 
 /** Messages that went straight to a task belong to that task. */
@@ -203,7 +209,7 @@ function routeOf(
   relation: Route["relation"],
   target?: Route["target"],
 ): Route {
-  return { message: context.turn, after: context.answered, relation, target, by: "model" };
+  return { ...beingRouted(context), relation, target, by: "model" };
 }
 
 function targetOf({ id, snapshot: { context: { title, revision } } }: Actor): Route["target"] {

@@ -1,9 +1,8 @@
 /** Judges a child's work by what really changed and by its check, which the runtime runs itself. */
-import { resolve } from "node:path";
 import { Effect, Result, type Scope } from "effect";
 import { runInDraft } from "../../connectors/tools/drafts/draft-command.ts";
 import { type Edit, editsIn, prepareDraft } from "../../connectors/tools/drafts/draft.ts";
-import { isInRepository, land } from "../../connectors/tools/drafts/landing.ts";
+import { isInRepository } from "../../connectors/tools/drafts/landing.ts";
 import { MAX_FILE_BYTES, megabytes } from "../../connectors/tools/limits.ts";
 import type { Rejected, ToolContext } from "../../connectors/tools/tool.ts";
 import type { Access, Actor } from "../../machines/actor.ts";
@@ -16,7 +15,6 @@ import { notices } from "../../machines/notices.ts";
 import { putBlob } from "../../storage/blobs.ts";
 import type { Home } from "../../storage/home.ts";
 import { readEvents } from "../../storage/journal.ts";
-import { Claims } from "../claims.ts";
 import type { Services } from "../services.ts";
 import { toolContextOf } from "../tool-context.ts";
 import { untilSaved } from "../until-saved.ts";
@@ -25,7 +23,7 @@ import { absentFiles } from "./named-files.ts";
 const CHECK_SECONDS = 600;
 const OUTPUT_KEPT = 4000;
 
-type Findings = Pick<Report, "problems" | "check" | "staged"> & { readonly written: string[] };
+type Findings = Pick<Report, "problems" | "check" | "staged"> & { readonly lands?: FileChange[] };
 
 export const verifyWork = Effect.fnUntraced(
   function* (child: Actor): Effect.fn.Return<Answer, never, Services | Scope.Scope> {
@@ -38,19 +36,17 @@ export const verifyWork = Effect.fnUntraced(
     const examined: Result.Result<Findings, { message: string }> = closing.cut
       ? Result.fail({ message: notices.cut })
       : yield* Effect.result(examine(child, brief, text));
-    const { written, ...findings } = Result.getOrElse(
+    const { lands, ...findings } = Result.getOrElse(
       examined,
-      ({ message }): Findings => ({ problems: [message], staged: [], written: [] }),
+      ({ message }): Findings => ({ problems: [message], staged: [] }),
     );
-    const sources = [
-      ...sourcesOf(events).filter(({ kind }) => kind !== "written"),
-      ...written.map((address) => ({ kind: "written", address } as const)),
-    ];
+    const sources = sourcesOf(events).filter(({ kind }) => kind !== "written");
     const { id, title, revision } = child.snapshot.context;
     const outcome = findings.problems.length === 0 ? "done" : "failed";
     return {
       type: "work.verified",
       report: { child: id, title, revision, outcome, text, sources, ...findings },
+      lands,
     };
   },
 );
@@ -63,7 +59,7 @@ const examine = Effect.fnUntraced(
   ): Effect.fn.Return<Findings, Rejected, Services | Scope.Scope> {
     const promised = promisedFiles(brief.output, closing, child.snapshot.context.grant);
     if (child.snapshot.context.grant.paths.length + promised.length === 0 && !brief.check) {
-      return { problems: [], staged: [], written: [] };
+      return { problems: [], staged: [] };
     }
 
     const context = yield* toolContextOf(child);
@@ -84,7 +80,7 @@ const examine = Effect.fnUntraced(
       ...check?.ok === false ? [`Its check failed: ${check.command}`] : [],
     ];
     return problems.length > 0
-      ? { problems, check, staged: [], written: [] }
+      ? { problems, check, staged: [] }
       : { problems, check, ...yield* accept(child.access, context, edits) };
   },
 );
@@ -108,12 +104,9 @@ const accept = Effect.fnUntraced(function* (access: Access, context: ToolContext
     edits,
     ({ path }) => isInRepository(context.folder, path) ? "staged" : "direct",
   );
-  yield* (yield* Claims).take(direct.map(({ path }) => resolve(context.folder, path)), "write");
-  yield* land(context, direct);
-  return {
-    staged: yield* Effect.forEach(staged, (edit) => stored(access, edit)),
-    written: direct.filter(({ after }) => after).map(({ path }) => path),
-  };
+  const store = (some: Edit[]): Effect.Effect<FileChange[], never, Home> =>
+    Effect.forEach(some, (edit) => stored(access, edit), { concurrency: 8 });
+  return { staged: yield* store(staged), lands: yield* store(direct) };
 });
 
 const stored = Effect.fnUntraced(

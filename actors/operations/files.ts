@@ -2,19 +2,18 @@
 import { readFile } from "node:fs/promises";
 import { basename, resolve } from "node:path";
 import { Effect, Option } from "effect";
-import { land } from "../../connectors/tools/drafts/landing.ts";
 import { putBack, type Restored } from "../../connectors/tools/put-back.ts";
 import { loadFile, onFiles } from "../../connectors/tools/workspace.ts";
 import type { Access } from "../../machines/actor.ts";
 import { invalid, Refusal, unknown } from "../../machines/refusal.ts";
 import { type Address, findActor } from "../../storage/actors.ts";
-import { blobPath, readBlob } from "../../storage/blobs.ts";
+import { blobPath } from "../../storage/blobs.ts";
 import { Home } from "../../storage/home.ts";
 import { markUndone, readVersions } from "../../storage/versions.ts";
 import { Claims } from "../claims.ts";
+import { landChanges } from "../commands/land-changes.ts";
 import { readResult, readTask } from "../projections.ts";
 import type { Operation } from "../services.ts";
-import { toolContextOf } from "../tool-context.ts";
 import { Writer } from "../writer.ts";
 
 const UNDO_PATIENCE_MS = 5000;
@@ -82,21 +81,8 @@ export const applyChange = Effect.fnUntraced(
         message: "This change is out of date, as the task was revised. Use its latest result.",
       });
     }
+    yield* landChanges(task, change.files);
     if (result.applied) return;
-
-    const context = yield* toolContextOf(task);
-    const bytesOf = (blob: string | null): Operation<Uint8Array | undefined> =>
-      blob ? readBlob(access, blob) : Effect.undefined;
-    const edits = yield* Effect.forEach(
-      change.files,
-      ({ before, after, ...file }) =>
-        Effect.map(
-          Effect.all({ before: bytesOf(before), after: bytesOf(after) }),
-          (sides) => ({ ...file, ...sides }),
-        ),
-    );
-    yield* (yield* Claims).take(edits.map(({ path }) => resolve(context.folder, path)), "write");
-    yield* land(context, edits);
     yield* (yield* Writer).request({
       id: taskId,
       access,

@@ -1,7 +1,9 @@
 /** A person's own say in where a message goes. */
 import { Effect } from "effect";
+import type { SqlClient } from "effect/sql/SqlClient";
+import { termsOf } from "../../machines/details.ts";
 import { actorOfPart } from "../../machines/ids.ts";
-import type { ActorEvent, Revision } from "../../machines/events.ts";
+import type { ActorEvent, EventOf, Revision } from "../../machines/events.ts";
 import { notices } from "../../machines/notices.ts";
 import { Refusal, unknown } from "../../machines/refusal.ts";
 import { type Route, routesOf } from "../../machines/route.ts";
@@ -37,8 +39,14 @@ export const reroute = Effect.fnUntraced(function* ({ id, access }: Address, to:
     : [];
   if (!conversation || !said) return yield* unknown("message", id);
 
-  const history = yield* readEvents(address, { after: seq, types: ["message.routed"] });
-  const routes = routesOf(seq, history.map(({ route }) => route));
+  const history = (yield* readEvents(address, { types: ["message.routed"] })).map(({ route }) => route);
+  const routes = routesOf(seq, history);
+  if (routes.length === 0 && seq > conversation.snapshot.context.answered) {
+    return yield* new Refusal({
+      reason: "conflict",
+      message: "This message has not been answered yet. Wait, or press Retry or Stop first.",
+    });
+  }
   const target = to === "new" || to === "none" ? undefined : yield* targetTask(address, to);
   const went = (relation: Route["relation"]): string[] =>
     routes.flatMap((route) => route.relation === relation ? route.target?.task ?? [] : []);
@@ -50,12 +58,12 @@ export const reroute = Effect.fnUntraced(function* ({ id, access }: Address, to:
   const { settings: { models: ladder } } = yield* profileOf(access);
   const words = [{ text: said.text, attachments: said.attachments }];
   const place = { message: seq, after: seq - 1, by: "person" } as const;
-  const withdrawal: Revision = {
-    said: [],
-    ladder,
-    exposed: true,
-    change: `Disregard this earlier change, which was meant for other work: ${said.text}`,
-  };
+  const isShared = yield* coversOthers(address, seq, routes, history);
+  const leaves = (relation: Route["relation"]): string[] => went(relation).filter((task) => task !== target);
+  const withdrawals = yield* Effect.forEach(
+    [...leaves("correction"), ...isShared ? leaves("independent") : []],
+    (task) => Effect.map(withdrawal({ id: task, access }, said, ladder), (revision) => ({ task, revision })),
+  );
   const task = to === "new"
     ? yield* taskOrder(
       conversation,
@@ -68,12 +76,9 @@ export const reroute = Effect.fnUntraced(function* ({ id, access }: Address, to:
   const event: ActorEvent = {
     type: "message.rerouted",
     message: seq,
-    stop: went("independent").filter((started) => started !== target),
+    stop: isShared ? [] : leaves("independent"),
     revise: [
-      ...went("correction").filter((changed) => changed !== target).map((task) => ({
-        task,
-        revision: withdrawal,
-      })),
+      ...withdrawals,
       ...target ? [{ task: target, revision: { said: words, ladder, exposed: true, route: place } }] : [],
     ],
     task,
@@ -87,3 +92,41 @@ export const reroute = Effect.fnUntraced(function* ({ id, access }: Address, to:
   const key = { key: `reroute ${seq} ${history.length} ${to}`, hash: "" };
   yield* (yield* Writer).request({ ...address, kind: "conversation", event, key });
 });
+
+/** Messages that were read in one go share their routes, so a task may still be wanted for another of them. */
+const coversOthers = Effect.fnUntraced(
+  function* (address: Address, seq: number, [route]: readonly Route[], history: readonly Route[]) {
+    if (!route) return false;
+    const messages = yield* readEvents(address, {
+      after: route.after,
+      upTo: route.message,
+      types: ["message.received"],
+    });
+    return messages.some((other) => other.seq !== seq && routesOf(other.seq, history).includes(route));
+  },
+);
+
+/** Puts back the deliverables and criteria that the message had replaced. */
+const withdrawal = Effect.fnUntraced(
+  function* (
+    task: Address,
+    { seq, text }: EventOf<"message.received">,
+    ladder: Revision["ladder"],
+  ): Effect.fn.Return<Revision, never, SqlClient> {
+    const events = yield* readEvents(task, { types: ["task.requested", "task.revised"] });
+    const { deliverables, criteria } = termsOf(
+      events.filter((event) =>
+        !("route" in event && event.route && event.route.after < seq && seq <= event.route.message)
+      ),
+    );
+    const change = `Disregard this earlier message, which was meant for other work: ${text}`;
+    return {
+      said: [],
+      ladder,
+      exposed: true,
+      change,
+      deliverables: [...deliverables],
+      criteria: [...criteria],
+    };
+  },
+);

@@ -29,7 +29,7 @@ export const answerChild = defineTool({
 export const stopChild = defineTool({
   ...forTask,
   name: "stop_child",
-  description: "Stop a helper whose part is no longer needed.",
+  description: "Stop a helper, or drop a failed one, whose part is no longer needed.",
   args: z.object({ child: z.string() }),
   activity: () => "Stopping a helper",
   run: ({ child }) => Effect.succeed({ runtime: { to: "direct", child } }),

@@ -1,9 +1,6 @@
 import { execFileSync, spawnSync } from "node:child_process";
 import { readFileSync } from "node:fs";
-import { Effect } from "effect";
 import { describe, expect, test } from "vitest";
-import { applyChange } from "../../actors/operations/files.ts";
-import { Preferences } from "../../actors/preferences.ts";
 import { findProgram } from "../support/process.ts";
 import { allText, brief, call, delegating, isChild, turns, withChildren } from "../support/scripts.ts";
 import { startVak } from "../support/vak.ts";
@@ -21,7 +18,12 @@ async function change(children) {
     script: withChildren(
       children,
       delegating(
-        turns(call("delegate", { briefs: [fixing("add"), fixing("times")] }), { text: "Both are fixed." }),
+        turns(
+          call("delegate", { briefs: [fixing("add"), fixing("times")] }),
+          { text: "Both are fixed." },
+          call("delegate", { briefs: [fixing("add")] }),
+          { text: "Redone." },
+        ),
       ),
     ),
   });
@@ -40,13 +42,7 @@ async function change(children) {
   const id = await vak.ask("Fix the calculator");
   await expect.poll(async () => (await vak.read(id)).results, { timeout: 30_000 }).toHaveLength(1);
   const { tasks: [task], messages } = await vak.settled(id);
-  const apply = () =>
-    vak.run(
-      Effect.flatMap(
-        Preferences.useSync(({ owner }) => owner),
-        (access) => applyChange(access, task.result.id, 1),
-      ),
-    );
+  const apply = (revision = 1) => vak.post(`/api/results/${task.result.id}/apply`, { revision });
   return { vak, cwd, git, task, apply, result: messages.find(({ result }) => result).result };
 }
 
@@ -67,12 +63,20 @@ describe.skipIf(!findProgram("bwrap"))("a change to a git repository", () => {
     expect(git("log", "--format=%s")).toBe("First\n");
   });
 
-  test("is not applied over the person's later edit", async () => {
-    const { vak, git, apply } = await change(honest);
+  test("is not applied over the person's later edit, and can be redone on top of it", async () => {
+    const { vak, cwd, git, task, apply } = await change(honest);
     vak.putFile("calc/add/index.mjs", "Mine");
 
     await expect(apply()).rejects.toThrow(/calc\/add\/index.mjs changed in the meantime/);
     expect(git("status", "--porcelain")).toBe(" M add/index.mjs\n");
+
+    await vak.say(task.conversationId, "Redo it", { target: task.id });
+    await vak.until(task.conversationId, { tasks: [{ result: { revision: 2 } }] });
+    await apply(2);
+    await vak.post(`/api/tasks/${task.id}/undo`);
+    expect(readFileSync(`${cwd}/add/index.mjs`, "utf8")).toBe("Mine");
+    await apply(2);
+    expect(spawnSync("node", ["--test", "add/test.mjs", "times/test.mjs"], { cwd }).status).toBe(0);
   });
 
   test("a child that writes elsewhere and claims success changes nothing, and its sibling's fix stays", async () => {

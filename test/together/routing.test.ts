@@ -1,8 +1,4 @@
-import { Effect } from "effect";
 import { expect, test } from "vitest";
-import { sendMessage } from "../../actors/operations/conversations.ts";
-import { reroute } from "../../actors/operations/routes.ts";
-import { Preferences } from "../../actors/preferences.ts";
 import {
   allText,
   brief,
@@ -43,8 +39,6 @@ async function talk(vak, ...lines) {
   }
   return id;
 }
-
-const asOwner = (vak, act) => vak.run(Effect.flatMap(Preferences.useSync(({ owner }) => owner), act));
 
 test("an unrelated request during work makes a second task, and each message records its route", async () => {
   const vak = await startVak({
@@ -187,7 +181,11 @@ test("a replacement starts only after the old task's send has ended, whose recei
   const vak = await startVak({
     settings: { allowHosts: [shop.host] },
     script: routing(
-      { Party: start("Party"), Picnic: (replaces) => start("Picnic", { replaces })() },
+      {
+        Party: start("Party"),
+        Picnic: (replaces) => start("Picnic", { replaces })(),
+        Again: () => start("Picnic again", { replaces: next.id })(),
+      },
       (request) =>
         allText(request).includes("Picnic") ? { text: "A picnic." } : { calls: [shop.post("wine")] },
     ),
@@ -200,10 +198,12 @@ test("a replacement starts only after the old task's send has ended, whose recei
     tasks: [{ state: "stopped" }, { waitingFor: "predecessor" }],
   });
   expect([old.replacedBy, next.replaces]).toEqual([next.id, old.id]);
+  await vak.say(id, "Again");
+  await vak.until(id, { state: "idle", tasks: [{}, { state: "stopped" }, { waitingFor: "predecessor" }] });
   expect(vak.requests.filter(isTask)).toHaveLength(1);
   sending.open();
 
-  await vak.until(id, { tasks: [{ state: "stopped" }, { state: "complete" }] });
+  await vak.until(id, { tasks: [{ state: "stopped" }, { state: "stopped" }, { state: "complete" }] });
   expect((await vak.get(`/api/tasks/${old.id}/details`)).sources).toMatchObject([{ kind: "sent" }]);
   expect(allText(vak.requests.findLast(isTask))).toContain("1 send(s)");
 });
@@ -215,10 +215,7 @@ test("a reply to a task goes straight there, with no call for the conversation",
   const id = await talk(vak, "Party");
   const { tasks: [task] } = await vak.settled(id);
   const calls = vak.requests.filter(isConversation).length;
-  await asOwner(
-    vak,
-    (access) => sendMessage({ id, access }, { text: "Shorter", key: "k", target: task.result.id }),
-  );
+  await vak.say(id, "Shorter", { target: task.result.id });
   const conversation = await vak.until(id, { tasks: [{ result: { revision: 2 } }] });
 
   expect(vak.requests.filter(isConversation)).toHaveLength(calls);
@@ -233,11 +230,11 @@ test("the person can move a message that went to the wrong task", async () => {
   const vak = await startVak({ script: routing({ Party: start("Party"), Kids: revise }, never) });
   const id = await talk(vak, "Party", "Kids");
   const message = (await vak.read(id)).messages.find(({ text }) => text === "Kids");
-  for (const _ of [1, 2]) await asOwner(vak, (access) => reroute({ id: message.id, access }, "new"));
+  for (const _ of [1, 2]) await vak.post(`/api/messages/${message.id}/route`, { to: "new" });
   const conversation = await vak.until(id, { tasks: [{ title: "Party", revision: 3 }, { title: "Kids" }] });
 
   expect(routesOf(conversation)[1]).toMatchObject([{ relation: "independent", by: "person" }]);
-  await expect.poll(() => vak.requests.map(allText).join()).toMatch(/Disregard this earlier change.*Kids/);
+  await expect.poll(() => vak.requests.map(allText).join()).toMatch(/Disregard this earlier message.*Kids/);
 });
 
 test("when routing fails the message stays, reaches no task, and can be tried again", async () => {
@@ -253,7 +250,52 @@ test("when routing fails the message stays, reaches no task, and can be tried ag
   const failed = await vak.until(id, { state: "failed", tasks: [{ revision: 1 }] });
   expect(routesOf(failed)[1]).toEqual([]);
 
+  const moved = await vak.request(
+    "POST",
+    `/api/messages/${failed.messages.find(({ text }) => text === "Kids").id}/route`,
+    { to: "new" },
+  );
+  expect(moved.status).toBe(409);
+
   isDown = false;
   await vak.post(`/api/conversations/${id}/retry`);
   await vak.until(id, { state: "idle", tasks: [{ revision: 2 }] });
+});
+
+test("a message that arrives during a turn gets its own route, and moving the other leaves its task alone", async () => {
+  const slow = gate();
+  const vak = await startVak({
+    script: async (request) => {
+      if (isTask(request)) return never();
+      await slow.pass();
+      return turns(start("Party")(), start("Taxes")(), { text: "Both." })(request);
+    },
+  });
+  const id = await vak.ask("Party");
+  await slow.reached;
+  await vak.say(id, "Taxes");
+  slow.open();
+  const conversation = await vak.until(id, { state: "idle", tasks: [{}, {}] });
+  expect(routesOf(conversation)).toMatchObject([[{ target: { title: "Party" } }], [{
+    target: { title: "Taxes" },
+  }]]);
+
+  await vak.post(`/api/messages/${conversation.messages[0].id}/route`, { to: "none" });
+  await vak.until(id, { tasks: [{ state: "stopped" }, { state: "working", revision: 1 }] });
+});
+
+test("a correction that is taken back takes its deliverables with it", async () => {
+  const held = gate();
+  const vak = await startVak({
+    script: routing({
+      Party: start("Party"),
+      Taxes: (task) => call("revise_task", { task, change: "Taxes", deliverables: ["taxes.csv"] }),
+    }, async () => (await held.pass(), { text: "A party." })),
+  });
+  const id = await talk(vak, "Party", "Taxes");
+  const message = (await vak.read(id)).messages.find(({ text }) => text === "Taxes");
+  await vak.post(`/api/messages/${message.id}/route`, { to: "none" });
+  held.open();
+
+  expect((await vak.settled(id)).tasks).toMatchObject([{ state: "complete", revision: 3 }]);
 });
