@@ -1,10 +1,9 @@
 /** Whether a task is complete is decided here, from what its journal and the disk show, and never by the model. */
-import type { Grant } from "./brief.ts";
 import type { Stamped } from "./events.ts";
 import { addressesIn } from "./addresses.ts";
 import type { Check } from "./result.ts";
 import type { Review } from "./review.ts";
-import { claimsSend, filesIn, isSend, namedFiles, requiredFiles } from "./wording.ts";
+import { claimsSend, isSend, namedFiles, requiredFiles } from "./wording.ts";
 
 /** One attempt to change something outside. */
 export interface Send {
@@ -98,17 +97,6 @@ function wasMadeGood({ review, refused, reply }: Send, later: readonly Send[]): 
   const corrected = refused && next &&
     (next.receipt || wasMadeGood(next, later.slice(later.indexOf(next) + 1)));
   return resent || Boolean(corrected);
-}
-
-/** The files that a child must have made: those in its brief's output, and those that it says it wrote. */
-export function promisedFiles(output: string, closing: string, grant: Grant): string[] {
-  const claims = closing.split(/(?<=[.!?])\s+|\n/).flatMap((sentence) =>
-    /\b(wrote|written|saved|created|updated|produced|see)\b/i.test(sentence) &&
-      !/\b(not|no|cannot|never)\b|n['’]t\b/i.test(sentence)
-      ? filesIn(sentence)
-      : []
-  );
-  return [...new Set([...grant.paths.length > 0 ? filesIn(output) : [], ...claims])];
 }
 
 export function sendsOf(events: readonly Stamped[]): Send[] {

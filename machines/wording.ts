@@ -1,4 +1,5 @@
 /** What the English wording of a deliverable, a criterion or a result commits a task to. Unclear words commit to nothing. */
+import { type Grant, mayWrite } from "./brief.ts";
 
 const EXTENSIONS =
   "md|txt|csv|tsv|json|html?|xml|ya?ml|toml|ics|svg|png|jpe?g|pdf|docx|xlsx|zip|log|sh|py|sql|css|tsx?|[cm]?js";
@@ -35,6 +36,48 @@ export function namedFiles(deliverable: string): string[] {
 export function requiredFiles(criterion: string): string[] {
   const { files, rest } = opening(criterion);
   return EXISTS.test(rest) && !/\b(if|unless|when)\b/i.test(rest) ? files : [];
+}
+
+const SENTENCE_END = /(?<=[.!?])\s+|\n/;
+const DENIED = /\b(not|no|cannot|never|if|unless)\b|n['’]t\b/i;
+const REMOVAL = /\b(delet|remov|renam|mov)(e|ed|ing)\b/i;
+const MAKE = /\b(?:write|create|save|produce):? (?=(.*))/gi;
+const MADE = "(?:wrote|written|saved|created|updated|produced)";
+const MADE_BY_ME = new RegExp(
+  `(?:^\\W*|\\b(?:I|we)(?:['’]ve| have)? |\\b(?:and|then) )(?:(?:also|just|now|successfully) )?${MADE}:? (?=(.*))`,
+  "gi",
+);
+const WAS_MADE = new RegExp(`^(?:is|are|was|were|ha(?:s|ve) been) (?:now )?${MADE}\\b`, "i");
+const PUT_IN = /\b(?:wrote|written|saved) (?:\S+ ){0,3}?(?:as|to|in|into) (.*)/i;
+
+/** The files that a child must have made: those that its brief's output asks for, and those that it says it wrote. */
+export function promisedFiles(output: string, closing: string, grant: Grant): string[] {
+  const writes = grant.paths.length > 0;
+  const isGranted = (name: string): boolean =>
+    mayWrite(grant, name) || grant.paths.some((path) => path.endsWith(`/${name}`));
+  const asked = (writes ? output.split(SENTENCE_END) : []).flatMap((sentence) => [
+    ...namedFiles(sentence),
+    ...DENIED.test(sentence) ? [] : objectsOf(sentence, MAKE),
+    ...DENIED.test(sentence) || REMOVAL.test(sentence) ? [] : filesIn(sentence).filter(isGranted),
+  ]);
+  const claimed = closing.split(SENTENCE_END).filter((sentence) => !DENIED.test(sentence)).flatMap(
+    (sentence) => {
+      // A child that cannot write mostly reports what others did.
+      if (!writes && !new RegExp(`\\b(I|we)\\b|^\\W*${MADE}`, "i").test(sentence)) return [];
+      const { files, rest } = opening(sentence);
+      return [
+        ...objectsOf(sentence, MADE_BY_ME),
+        ...opening(PUT_IN.exec(sentence)?.[1] ?? "").files,
+        ...WAS_MADE.test(rest) ? files : [],
+      ];
+    },
+  );
+  return [...new Set([...asked, ...claimed])];
+}
+
+/** The files that directly follow a verb. `verb` captures the rest of the sentence. */
+function objectsOf(sentence: string, verb: RegExp): string[] {
+  return [...sentence.slice(0, 2000).matchAll(verb)].flatMap(([, rest = ""]) => opening(rest).files);
 }
 
 /** The list of files that a text begins with, and what follows it. `labelled` is a list that ends in punctuation. */

@@ -1,7 +1,6 @@
 /** Makes a task's result from its closing text, and judges it by its journal, its children's reports and the disk. */
 import { Effect } from "effect";
-import type { Access, Actor } from "../../machines/actor.ts";
-import type { FileChange } from "../../machines/brief.ts";
+import type { Actor } from "../../machines/actor.ts";
 import { reportsOf, sourcesOf, stagedOf, termsOf, workSoFar } from "../../machines/details.ts";
 import type { Answer } from "../../machines/events.ts";
 import { checkCriteria, checkDeliverables, missing, sendsOf } from "../../machines/evidence.ts";
@@ -10,10 +9,10 @@ import { textOf } from "../../machines/model.ts";
 import { notices } from "../../machines/notices.ts";
 import { namedFiles, requiredFiles } from "../../machines/wording.ts";
 import { missingParts } from "../../machines/parts.ts";
-import { readBlob } from "../../storage/blobs.ts";
 import { readEvents } from "../../storage/journal.ts";
 import type { Services } from "../services.ts";
 import { discardDrafts, toolContextOf } from "../tool-context.ts";
+import { diffOf } from "./diff-of.ts";
 import { absentFiles } from "./named-files.ts";
 
 export const gatherResult = Effect.fnUntraced(
@@ -68,24 +67,3 @@ export const gatherResult = Effect.fnUntraced(
     };
   },
 );
-
-/** Lines that may differ in one file before its diff is given up, which bounds the time that it takes. */
-const LONGEST_EDIT = 3000;
-
-const diffOf = Effect.fnUntraced(function* (access: Access, changes: readonly FileChange[]) {
-  const { createTwoFilesPatch, FILE_HEADERS_ONLY } = yield* Effect.promise(() => import("diff"));
-  const patches = [];
-  for (const { path, before, after } of changes) {
-    const [old = "", now = ""] = yield* Effect.forEach(
-      [before, after],
-      (blob) => blob ? Effect.map(readBlob(access, blob), String) : Effect.succeed(""),
-    );
-    const names = [before ? `a/${path}` : "/dev/null", after ? `b/${path}` : "/dev/null"] as const;
-    const options = { context: 3, maxEditLength: LONGEST_EDIT, headerOptions: FILE_HEADERS_ONLY };
-    const patch = /[\0\uFFFD]/.test(old + now)
-      ? undefined
-      : createTwoFilesPatch(...names, old, now, undefined, undefined, options);
-    patches.push(patch ?? `Files ${names.join(" and ")} differ, and are too long to compare or not text.\n`);
-  }
-  return patches.join("");
-});

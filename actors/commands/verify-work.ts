@@ -1,6 +1,8 @@
 /** Judges a child's work by what really changed and by its check, which the runtime runs itself. */
+import { posix } from "node:path";
 import { Effect, Result, type Scope } from "effect";
-import { runInDraft } from "../../connectors/tools/drafts/draft-command.ts";
+import { undeliveredIn } from "../../connectors/tools/drafts/delivery.ts";
+import { runOnEdits } from "../../connectors/tools/drafts/draft-command.ts";
 import { type Edit, editsIn, prepareDraft } from "../../connectors/tools/drafts/draft.ts";
 import { isInRepository } from "../../connectors/tools/drafts/landing.ts";
 import { MAX_FILE_BYTES, megabytes } from "../../connectors/tools/limits.ts";
@@ -9,9 +11,9 @@ import type { Access, Actor } from "../../machines/actor.ts";
 import type { Brief, CheckRun, FileChange, Report } from "../../machines/brief.ts";
 import { sourcesOf } from "../../machines/details.ts";
 import type { Answer } from "../../machines/events.ts";
-import { promisedFiles } from "../../machines/evidence.ts";
 import { textOf } from "../../machines/model.ts";
 import { notices } from "../../machines/notices.ts";
+import { promisedFiles } from "../../machines/wording.ts";
 import { putBlob } from "../../storage/blobs.ts";
 import type { Home } from "../../storage/home.ts";
 import { readEvents } from "../../storage/journal.ts";
@@ -65,12 +67,22 @@ const examine = Effect.fnUntraced(
     const context = yield* toolContextOf(child);
     const { draft } = context;
     if (!draft) return yield* Effect.die(`${child.id} has no draft.`);
-    // Taken before the check runs, so that nothing the check leaves behind is accepted with it.
-    const edits = draft.paths.length > 0
-      ? yield* Effect.andThen(prepareDraft(context, draft), editsIn(draft))
-      : [];
-    const absent = yield* absentFiles(context, promised, edits.map(({ path }) => path));
-    const check = brief.check ? yield* runCheck(context, brief.check) : undefined;
+    const writes = draft.paths.length > 0;
+    const edits = writes ? yield* Effect.andThen(prepareDraft(context, draft), editsIn(draft)) : [];
+    const { links, folders } = writes
+      ? yield* undeliveredIn(context.folder, draft)
+      : { links: [], folders: [] };
+    if (links.length > 0) {
+      const problem = `Links cannot be made, changed or removed. Put back as it was: ${
+        links.slice(0, 20).join(", ")
+      }.`;
+      return { problems: [problem], staged: [] };
+    }
+    const kept = promised.filter((name) =>
+      !edits.some(({ path, after }) => !after && `/${path}`.endsWith(`/${posix.normalize(name)}`))
+    );
+    const absent = yield* absentFiles(context, kept, edits.map(({ path }) => path));
+    const check = brief.check ? yield* runCheck(context, edits, brief.check) : undefined;
 
     const problems = [
       ...absent.map((path) => `${path} does not exist.`),
@@ -78,6 +90,9 @@ const examine = Effect.fnUntraced(
         `${path} is over ${megabytes(MAX_FILE_BYTES)}.`
       ),
       ...check?.ok === false ? [`Its check failed: ${check.command}`] : [],
+      ...check?.ok === false && folders.length > 0
+        ? [`It ran without what is never delivered: ${folders.slice(0, 20).join(", ")}.`]
+        : [],
     ];
     return problems.length > 0
       ? { problems, check, staged: [] }
@@ -85,10 +100,14 @@ const examine = Effect.fnUntraced(
   },
 );
 
-function runCheck(context: ToolContext, command: string): Effect.Effect<CheckRun, Rejected> {
+function runCheck(
+  context: ToolContext,
+  edits: readonly Edit[],
+  command: string,
+): Effect.Effect<CheckRun, Rejected> {
   if (!context.draft) return Effect.die("Only a draft is checked.");
   return Effect.map(
-    runInDraft(context, context.draft, { command, seconds: CHECK_SECONDS }),
+    runOnEdits(context, context.draft, edits, { command, seconds: CHECK_SECONDS }),
     ({ ok, text }) => {
       const output = text.length > OUTPUT_KEPT
         ? `${text.slice(0, OUTPUT_KEPT / 4)}\n…\n${text.slice(-OUTPUT_KEPT * 0.75)}`

@@ -1,8 +1,9 @@
 import { Effect } from "effect";
 import * as z from "zod";
 import { viewOf } from "./drafts/draft.ts";
-import { type Content, defineTool } from "./tool.ts";
-import { label, walk } from "./walk.ts";
+import { walkView } from "./drafts/walk-view.ts";
+import { type Content, defineTool, type ToolContext } from "./tool.ts";
+import { label } from "./walk.ts";
 import { onDisk, type Place } from "./workspace.ts";
 
 const MAX_SHOWN = 200;
@@ -18,14 +19,17 @@ export const listFiles = defineTool({
   readOnly: true,
   activity: ({ path }) => path && path !== "." ? `Listing ${path}` : "Listing the files",
   run: ({ path = "." }, context) =>
-    Effect.flatMap(viewOf(context, path, "read"), (view) => onDisk(view.folder, view.path, list)),
+    Effect.flatMap(
+      viewOf(context, path, "read"),
+      (view) => onDisk(view.folder, view.path, (start) => list(context, start)),
+    ),
 });
 
-async function list(start: Place): Promise<Content> {
+async function list(context: ToolContext, start: Place): Promise<Content> {
   const prefix = start.path === "." ? "" : `${start.path}/`;
   const lines: string[] = [];
 
-  for await (const entry of walk(start)) {
+  for await (const entry of walkView(context, start)) {
     const direct = !entry.path.includes("/", prefix.length);
     if (lines.length >= (direct ? MAX_DIRECT : MAX_SHOWN)) {
       return { text: `${lines.sort().join("\n")}\n\nThere is more. List one folder, or use search_files.` };

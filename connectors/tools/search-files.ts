@@ -3,8 +3,9 @@ import { basename } from "node:path";
 import * as z from "zod";
 import { readDocument } from "./documents/document.ts";
 import { viewOf } from "./drafts/draft.ts";
-import { type Content, defineTool, type Rejected } from "./tool.ts";
-import { type Entry, label, walk } from "./walk.ts";
+import { type SeenEntry, walkView } from "./drafts/walk-view.ts";
+import { type Content, defineTool, type Rejected, type ToolContext } from "./tool.ts";
+import { type Entry, label } from "./walk.ts";
 import { loadFile, onDisk } from "./workspace.ts";
 
 const MAX_MATCHES = 100;
@@ -22,7 +23,7 @@ export const searchFiles = defineTool({
   readOnly: true,
   activity: ({ query }) => `Searching the files for “${query}”`,
   run: ({ query, path = "." }, context) =>
-    Effect.flatMap(viewOf(context, path, "read"), (view) => search(view.folder, view.path, query)),
+    Effect.flatMap(viewOf(context, path, "read"), (view) => search(context, view.folder, view.path, query)),
 });
 
 interface Findings {
@@ -31,19 +32,24 @@ interface Findings {
 }
 
 const search = Effect.fnUntraced(
-  function* (folder: string, path: string, query: string): Effect.fn.Return<Content, Rejected> {
+  function* (
+    context: ToolContext,
+    folder: string,
+    path: string,
+    query: string,
+  ): Effect.fn.Return<Content, Rejected> {
     const pattern = new RegExp(RegExp.escape(query.normalize()), "giu");
     const findings: Findings = { matches: [], unread: [] };
 
     // Names come first: they are cheap, and a slow document must not use up their time.
     const scan = Effect.gen(function* () {
-      const entries = yield* collectEntries(folder, path);
+      const entries = yield* collectEntries(context, folder, path);
       const named = entries.filter((entry) => basename(entry.path).normalize().search(pattern) >= 0);
       findings.matches.push(...named.map(label));
 
       for (const entry of entries) {
         if (findings.matches.length > MAX_MATCHES) break;
-        yield* searchEntry(folder, entry, pattern, findings);
+        yield* searchEntry(entry.folder ?? folder, entry, pattern, findings);
       }
       return entries.length < MAX_ENTRIES;
     });
@@ -53,10 +59,14 @@ const search = Effect.fnUntraced(
   },
 );
 
-function collectEntries(folder: string, path: string): Effect.Effect<Entry[], Rejected> {
+function collectEntries(
+  context: ToolContext,
+  folder: string,
+  path: string,
+): Effect.Effect<SeenEntry[], Rejected> {
   return onDisk(folder, path, async (start, signal) => {
-    const entries: Entry[] = [];
-    for await (const entry of walk(start)) {
+    const entries: SeenEntry[] = [];
+    for await (const entry of walkView(context, start)) {
       if (entries.push(entry) >= MAX_ENTRIES || signal.aborted) break;
     }
     return entries;

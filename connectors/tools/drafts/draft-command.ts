@@ -1,8 +1,8 @@
 /**
- * Runs a command for a child. Its draft is mounted where the workspace is, and everything else that the workspace
- * holds is mounted into it read-only. Whatever the command still makes outside the brief's paths is thrown away.
+ * Runs a command for a child. Its draft is mounted where the workspace is, amid everything else that the workspace
+ * holds. Whatever the command writes outside the brief's paths is refused or thrown away.
  */
-import { existsSync, lstatSync, readdirSync, readlinkSync } from "node:fs";
+import { existsSync, readdirSync } from "node:fs";
 import { rm } from "node:fs/promises";
 import { join, posix } from "node:path";
 import { Effect } from "effect";
@@ -11,33 +11,28 @@ import { type Ended, runProcess } from "../commands/process.ts";
 import { Sandbox, sandboxed } from "../commands/sandbox.ts";
 import { type Draft, Rejected, type ToolContext } from "../tool.ts";
 import { locate, onFiles } from "../workspace.ts";
-import { grantedEntries, prepareDraft } from "./draft.ts";
+import { copyDelivered } from "./delivery.ts";
+import { type Edit, prepareDraft } from "./draft.ts";
+import { type Site, surround, type Surroundings } from "./surroundings.ts";
+
+const TRIAL_SECONDS = 30;
+
+interface Command {
+  readonly command: string;
+  readonly folder?: string;
+  readonly seconds: number;
+}
 
 export const runInDraft = Effect.fnUntraced(function* (
   context: ToolContext,
   draft: Draft,
-  { command, folder = ".", seconds }: { command: string; folder?: string; seconds: number },
+  command: Command,
 ): Effect.fn.Return<Ended, Rejected> {
-  const { missing } = yield* yield* Sandbox;
-  if (missing) {
-    return yield* new Rejected({ message: `A helper cannot run commands here, because ${missing}.` });
-  }
-  const [{ real: workspace }, cwd] = [
-    yield* locate(context.folder, "."),
-    yield* locate(context.folder, folder),
-  ];
+  yield* needSandbox;
   const work = yield* prepareDraft(context, draft);
-
-  const shown = new Set<string>();
   const clear = onFiles("cleared", () => clearOutside(work, draft, "."));
-  const mounts = yield* Effect.andThen(
-    clear,
-    onFiles("shown to the command", () => surroundings(workspace, context, draft, shown)),
-  );
-  const ended = yield* runProcess(
-    sandboxed({ command, workspace, cwd: cwd.real, mounts: ["--bind", work, workspace, ...mounts] }),
-    seconds,
-  );
+  yield* clear;
+  const { shown, ...ended } = yield* runAmid(context, { work, paths: draft.paths, copies: false }, command);
 
   const strays = (yield* clear).filter((path) => !shown.has(path));
   return strays.length === 0
@@ -45,45 +40,49 @@ export const runInDraft = Effect.fnUntraced(function* (
     : { ...ended, text: `${ended.text}\n\nThrown away, as outside the brief: ${strays.join(", ")}` };
 });
 
-/** The mounts that complete the draft. `shown` collects their paths, for which bubblewrap leaves empty files behind. */
-async function surroundings(
-  workspace: string,
-  { staged }: ToolContext,
+/** The command sees the original with these edits and nothing else of the draft, and leaves nothing behind. */
+export const runOnEdits = Effect.fnUntraced(function* (
+  context: ToolContext,
   draft: Draft,
-  shown: Set<string>,
-): Promise<string[]> {
-  const special = [...draft.paths, ...staged?.paths ?? []];
-  const mounts: string[] = [];
+  edits: readonly Edit[],
+  command: Command,
+): Effect.fn.Return<Ended, Rejected> {
+  yield* needSandbox;
+  const work = `${draft.root}.${crypto.randomUUID()}`;
+  return yield* onFiles("copied for the check", () => copyDelivered(draft, edits, work)).pipe(
+    Effect.andThen(runAmid(context, { work, paths: draft.paths, copies: true }, command)),
+    Effect.ensuring(Effect.ignore(onFiles("cleared", () => rm(work, { recursive: true, force: true })))),
+  );
+});
 
-  function show(path: string): void {
-    if (mayWrite(draft, path)) return;
-    const [target, source] = [
-      join(workspace, path),
-      join(staged?.paths.includes(path) ? staged.folder : workspace, path),
-    ];
-    const stats = lstatSync(source, { throwIfNoEntry: false });
-    shown.add(path);
-    if (special.some((inner) => inner !== path && isWithin(path, inner))) {
-      const below = special.filter((inner) => isWithin(path, inner)).map((inner) =>
-        posix.relative(path, inner).split("/")[0] ?? ""
-      );
-      if (path !== ".") mounts.push("--dir", target);
-      for (const name of new Set([...stats?.isDirectory() ? readdirSync(source) : [], ...below])) {
-        show(posix.join(path, name));
-      }
-    } else if (stats?.isSymbolicLink()) mounts.push("--symlink", readlinkSync(source), target);
-    else if (stats?.isFile() || stats?.isDirectory()) mounts.push("--ro-bind", source, target);
+const needSandbox: Effect.Effect<void, Rejected> = Effect.gen(function* () {
+  const { missing } = yield* yield* Sandbox;
+  if (missing) {
+    return yield* new Rejected({ message: `A helper cannot run commands here, because ${missing}.` });
   }
+});
 
-  if (special.length === 0) return ["--ro-bind", workspace, workspace];
-  show(".");
-  for await (const { real, path, kind } of grantedEntries(workspace, draft.paths)) {
-    if (kind === "closed folder" || (kind === "file" && posix.basename(path) === ".git")) {
-      mounts.push("--ro-bind", real, real);
-    }
-  }
-  return mounts;
-}
+const runAmid = Effect.fnUntraced(function* (
+  context: ToolContext,
+  site: Omit<Site, "workspace" | "staged">,
+  { command, folder = ".", seconds }: Command,
+): Effect.fn.Return<Ended & Pick<Surroundings, "shown">, Rejected> {
+  const { real: workspace } = yield* locate(context.folder, ".");
+  const { real: cwd } = yield* locate(context.folder, folder);
+  const { overlaid, readOnly, shown } = yield* onFiles(
+    "shown to the command",
+    () => surround({ ...site, workspace, staged: context.staged }),
+  );
+  const run = (command: string, mounts: string[], seconds: number): Effect.Effect<Ended, Rejected> =>
+    runProcess(
+      sandboxed({ command, workspace, cwd, mounts: ["--bind", site.work, workspace, ...mounts] }),
+      seconds,
+    );
+
+  // Overlays depend on bubblewrap's version, the kernel and each folder's file system, so only a trial can tell.
+  const overlays = overlaid.includes("--tmp-overlay") && (yield* run("true", overlaid, TRIAL_SECONDS)).ok;
+  return { ...yield* run(command, overlays ? overlaid : readOnly, seconds), shown };
+});
 
 /** Leaves only the brief's paths and the folders above them, and returns what it removed. */
 async function clearOutside(work: string, draft: Draft, path: string): Promise<string[]> {

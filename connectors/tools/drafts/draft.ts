@@ -89,6 +89,7 @@ export async function* grantedEntries(folder: string, paths: readonly string[]):
   ) {
     const place = { real: join(folder, path), path };
     const stats = isReachable(folder, path) ? lstatSync(place.real, { throwIfNoEntry: false }) : undefined;
+    if (stats?.isSymbolicLink()) yield { ...place, kind: "link" };
     if (stats?.isDirectory()) yield { ...place, kind: "folder" };
     if (stats?.isDirectory() || stats?.isFile()) yield* walk(place);
   }
@@ -102,7 +103,7 @@ function isReachable(folder: string, path: string): boolean {
       lstatSync(join(folder, parent), { throwIfNoEntry: false })?.isDirectory() === true);
 }
 
-async function copyGranted(
+export async function copyGranted(
   from: string,
   paths: readonly string[],
   staged: Staged | undefined,

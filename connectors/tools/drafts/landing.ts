@@ -7,14 +7,20 @@ import { Effect } from "effect";
 import { fingerprintOf, Rejected, type ToolContext, type Version } from "../tool.ts";
 import { loadFile, locate, onFiles, saveFile } from "../workspace.ts";
 import type { Edit } from "./draft.ts";
+import { linkOnTheWay } from "./links.ts";
 
-/** Nothing lands if any file has changed since the edit began. One that has landed already is passed over. */
+/**
+ * Nothing lands if any file has changed since the edit began, or lies behind a link. One that has landed already is
+ * passed over.
+ */
 export const land = Effect.fnUntraced(
   function* ({ folder, task, history }: ToolContext, edits: readonly Edit[]) {
     const due: (Edit & { real: string })[] = [];
     const conflicts: string[] = [];
     for (const edit of edits) {
       const { real } = yield* locate(folder, edit.path);
+      const link = yield* onFiles("compared", () => Promise.resolve(linkOnTheWay(folder, edit.path)));
+      if (link) return yield* new Rejected({ message: `${link} is a link, so nothing was written.` });
       const current = existsSync(real) ? (yield* loadFile(folder, edit.path)).bytes : undefined;
       if (same(current, edit.after)) continue;
       if (same(current, edit.before)) due.push({ ...edit, real });
