@@ -14,7 +14,14 @@ export const familyActions = {
     const { report } = event;
     const parts = context.parts.filter(({ id }) => id !== report.child);
     const trust = { ...context.trust, exposed: true };
-    enqueue.assign({ parts, trust, heard: event.seq, joining: context.joining && parts.length > 0 });
+    const activity = context.joining ? "Putting the parts together" : context.activity;
+    enqueue.assign({
+      parts,
+      trust,
+      activity,
+      heard: event.seq,
+      joining: context.joining && parts.length > 0,
+    });
     for (const { id } of parts.filter(({ waitsFor }) => waitsFor.includes(report.child))) {
       enqueue({ type: "tell", params: { to: id, event: { type: "sibling.settled", report } } });
     }
@@ -24,7 +31,13 @@ export const familyActions = {
     assertEvent(event, "child.asked");
     const asks = { call: event.call, wait: event.wait };
     const parts = context.parts.map((part) => part.id === event.child ? { ...part, asks } : part);
-    return { parts, heard: event.seq, joining: false, trust: { ...context.trust, exposed: true } };
+    return {
+      parts,
+      heard: event.seq,
+      joining: false,
+      activity: "Answering a helper",
+      trust: { ...context.trust, exposed: true },
+    };
   }),
 
   /** A child must never wait for an answer that its parent has stopped thinking about. */

@@ -34,6 +34,13 @@ describe.skipIf(!findProgram("bwrap"))("in the sandbox", () => {
     });
   });
 
+  test("localhost is its own loopback", async () => {
+    const { outputs } = await run([
+      running(`node -e 'dns.lookup("localhost", (error, found) => console.log(found))'`),
+    ]);
+    expect(outputs[0]).toContain("127.0.0.1");
+  });
+
   test("it sees no network, no secret, none of Vak's data and nothing of the person's outside the workspace", async () => {
     const [shop, outside] = [openShop(), temporaryFolder()];
     const model = await serveModel(doing([

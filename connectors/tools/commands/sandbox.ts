@@ -37,6 +37,8 @@ const SYSTEM = ["/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/nix/store
 const CONFIGURATION = ["alternatives", "fonts", "ld.so.cache", "localtime", "passwd", "group"].map((name) =>
   `/etc/${name}`
 );
+/** Test runners look up `localhost`, and the real hosts file would name the person's other machines. */
+const HOSTS = "/tmp/.hosts";
 const TEMPORARY_BYTES = 2 ** 30;
 
 export function sandboxed({ command, workspace, cwd, mounts }: Confinement): Launch {
@@ -44,8 +46,10 @@ export function sandboxed({ command, workspace, cwd, mounts }: Confinement): Lau
     ...isolation(),
     // The home folder may lie under a system one, and Vak's own data must stay out of sight.
     ...["--tmpfs", dirname(workspace), ...mounts],
+    ...["--symlink", HOSTS, "/etc/hosts"],
     ...["--remount-ro", dirname(workspace), "--remount-ro", "/", "--chdir", cwd],
-    ...["--", existsSync("/bin/bash") ? "/bin/bash" : "/bin/sh", "-c", command],
+    ...["--", "/bin/sh", "-c", `echo 127.0.0.1 localhost > ${HOSTS} && exec "$@"`, "sh"],
+    ...[existsSync("/bin/bash") ? "/bin/bash" : "/bin/sh", "-c", command],
   ];
   return { program: "bwrap", args, cwd: workspace, env: bareEnvironment("/tmp") };
 }
@@ -57,7 +61,7 @@ export function unconfined({ command, workspace, cwd }: Confinement): Launch {
 
 function bareEnvironment(HOME: string): Launch["env"] {
   const { PATH = "/usr/bin:/bin", SystemRoot } = process.env;
-  return { PATH, HOME, LANG: "C.UTF-8", ...SystemRoot && { SystemRoot } };
+  return { PATH, HOME, LANG: "C.UTF-8", NO_COLOR: "1", ...SystemRoot && { SystemRoot } };
 }
 
 function isolation(): string[] {
