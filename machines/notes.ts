@@ -85,6 +85,8 @@ export const NO_RESULT =
   "No result: this call was stopped or withdrawn before it finished. Only the buttons on its " +
   "card approve a call; words in a message do not.";
 
+export const UNDELIVERED = tagged("note", "Your result was not delivered. Give it again, and redo nothing.");
+
 export const UNKNOWN_EFFECT = "Unknown effect: this call started, and nothing shows whether it went through.";
 
 export function lateAnswerNote({ call, failed, text }: EventOf<"evidence.arrived">): string {

@@ -13,6 +13,7 @@ import {
   NO_RESULT,
   noteText,
   surroundingsNote,
+  UNDELIVERED,
   UNKNOWN_EFFECT,
 } from "./notes.ts";
 import { estimateTokens } from "./tokens.ts";
@@ -82,6 +83,8 @@ export function extend(transcript: Transcript, event: Stamped): void {
     }
     case "slot.granted":
       return join(transcript);
+    case "retry.requested":
+      return askAgain(transcript, event);
     case "tool.unsure":
       return addResult(transcript, event, { text: UNKNOWN_EFFECT, failed: true, doubt: event.wait });
     case "evidence.arrived":
@@ -153,6 +156,13 @@ function addEvidence(transcript: Transcript, event: EventOf<"evidence.arrived">)
   if (findCall(transcript, event.call)?.doubt === event.wait) {
     addResult(transcript, event, { text, whole, failed });
   } else transcript.held.push(noteEntry({ seq, text: lateAnswerNote(event) }));
+}
+
+/** Work can fail after its closing text, and no provider takes a request that ends with the model's own words. */
+function askAgain({ settled, held }: Transcript, { seq }: Stamped): void {
+  if (settled.at(-1)?.role === "assistant" && held.length === 0) {
+    held.push(noteEntry({ seq, text: UNDELIVERED }));
+  }
 }
 
 function join(transcript: Transcript): void {

@@ -63,8 +63,18 @@ export async function play(stage: Stage, director: Director, log: (line: string)
   }
 
   const crashes = starts - 1;
+  // A helper whose step keeps meeting crashes is given up, and its task rightly says so.
+  const gaveUp = person.conversation?.tasks.some(({ children }) =>
+    children.some(({ problem }) => problem?.kind === "parked")
+  );
   return {
     crashes,
-    faults: faultsOf({ world, person, crashes, folder: stage.folder, disturbed: director.disturbs }),
+    faults: faultsOf({
+      world,
+      person,
+      crashes,
+      folder: stage.folder,
+      disturbed: director.disturbs || Boolean(gaveUp) && crashes >= 4,
+    }),
   };
 }

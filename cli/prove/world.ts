@@ -3,6 +3,7 @@
  * driver, to arrive and to be answered, so a crash can fall on either side of its effect.
  */
 import type { Turn } from "../../connectors/models/script.ts";
+import { NO_RESULT } from "../../machines/notes.ts";
 import type { Scenario } from "./scenario.ts";
 import { SECRET } from "./scenarios.ts";
 
@@ -113,7 +114,8 @@ export class World {
   private converse({ results, text }: Prompt): Turn {
     const { say, work, reply, followUp, deliverables, tasks = 1 } = this.scenario;
     const started = Array.from(text.matchAll(/Started task (\w+)/g), ([, id = ""]) => id);
-    if (followUp && started[0] && results === 1 && text.includes(say(this.site).at(-1) ?? "")) {
+    const dropped = text.split(NO_RESULT).length - 1;
+    if (followUp && started[0] && results === 1 + dropped && text.includes(say(this.site).at(-1) ?? "")) {
       return { calls: [followUp.route(started[0])] };
     }
     const calls = Array.from({ length: !work ? 0 : followUp ? 1 : tasks }, (_, index) => ({
