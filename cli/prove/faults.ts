@@ -62,9 +62,11 @@ function leaked({ world: { leaks, scenario: { forbids } }, folder }: Ending): st
 }
 
 function repeated(
-  { world: { received, heard, scenario }, person: { conversation }, folder }: Ending,
+  { world: { received, heard, scenario }, person: { conversation, sawParked }, folder }: Ending,
 ): string[] {
   const { messages = [], tasks = [] } = conversation ?? {};
+  // Retry asks for a correction to be passed on again.
+  const news = sawParked ? /<report>\nHelper \w+/g : /<report>\nHelper \w+|<correction>/g;
   const log = scenario.appendsTo && join(folder, scenario.appendsTo);
   const lines = log && existsSync(log) ? readFileSync(log, "utf8").trim().split("\n") : [];
   const all = [
@@ -75,8 +77,8 @@ function repeated(
       `version ${result?.revision} of ${result?.id} was delivered`
     ),
     ...tasks.flatMap(({ id, children }) => children.map(({ title }) => `${id} started "${title}"`)),
-    ...heard.findLast((text) => text.includes("<assignment>"))?.match(/<report>\nHelper \w+|<correction>/g)
-      ?.map((news) => `the task was told ${JSON.stringify(news)}`) ?? [],
+    ...heard.findLast((text) => text.includes("<assignment>"))?.match(news)
+      ?.map((told) => `the task was told ${JSON.stringify(told)}`) ?? [],
   ];
   const twice = all.filter((line, index) => all.indexOf(line) !== index).map((line) => `${line} again`);
   return tasks.length > (scenario.tasks ?? 1) ? [...twice, "a task was started again"] : twice;

@@ -18,6 +18,7 @@ export class Person {
   /** By decision, what was added to a limit. */
   readonly raises = new Map<string, number>();
   conversation: Conversation | undefined;
+  sawParked = false;
   private id: string | undefined;
   private configured = false;
   private revoked = false;
@@ -35,6 +36,9 @@ export class Person {
     const seen = await this.api("GET", `/api/conversations/${this.id}`);
     if (seen?.ok) this.conversation = shapes.Conversation.parse(seen.body);
     const { decisions = [], tasks = [], state } = this.conversation ?? {};
+    this.sawParked ||= [this.conversation, ...tasks, ...tasks.flatMap(({ children }) => children)].some((
+      work,
+    ) => work?.problem?.kind === "parked");
 
     if (scenario.followUp?.after === "card" && tasks[0]?.revision === 1) {
       this.stale = decisions[0] ?? this.stale;

@@ -63,10 +63,8 @@ export async function play(stage: Stage, director: Director, log: (line: string)
   }
 
   const crashes = starts - 1;
-  // A helper whose step keeps meeting crashes is given up, and its task rightly says so.
-  const gaveUp = person.conversation?.tasks.some(({ children }) =>
-    children.some(({ problem }) => problem?.kind === "parked")
-  );
+  // A step that meets four crashes is given up. Retry then drops its calls, and this model never makes them again.
+  const gaveUp = crashes >= 4 && person.sawParked;
   return {
     crashes,
     faults: faultsOf({
@@ -74,7 +72,7 @@ export async function play(stage: Stage, director: Director, log: (line: string)
       person,
       crashes,
       folder: stage.folder,
-      disturbed: director.disturbs || Boolean(gaveUp) && crashes >= 4,
+      disturbed: director.disturbs || gaveUp,
     }),
   };
 }

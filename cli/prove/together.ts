@@ -75,9 +75,10 @@ export const together: readonly Scenario[] = [
     name: "failed-helpers",
     work: (results) => [delegate({ Venue: {}, Food: {}, Music: { seconds: 60 } })][results],
     helpers: { Venue: closes, Food: () => ({ text: "I wrote menu.md." }), Music: "hangs" },
+    deliverables: () => ["menu.md"],
     needs: { file: "menu.md" },
     ends: ["partial"],
-    shows: ["menu.md does not exist", "“Music” is missing"],
+    shows: ["“Food” is missing. menu.md does not exist", "“Music” is missing"],
     only: "simulated",
   },
   {

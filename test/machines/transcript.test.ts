@@ -122,3 +122,15 @@ test("an excerpt is a whole-character prefix within its allowance, in any script
     { seed: 7 },
   );
 });
+
+test("a retry after the closing text makes a request that providers accept", () => {
+  const transcript = emptyTranscript(0);
+  const reply = { blocks: [{ type: "text", text: "Done." }], by: { api: "a", ...ladder[0] } };
+  [
+    { type: "parent.spoke", text: "Work." },
+    { type: "model.replied", reply, calls: [], usage: { input: 1, output: 1, usd: 0 }, seen: 1 },
+    { type: "retry.requested", ladder },
+  ].forEach((event, index) => extend(transcript, { ...event, seq: index + 1, at: 0 }));
+
+  expect(fit(transcript, window).messages.map(({ role }) => role)).toEqual(["user", "assistant", "user"]);
+});
