@@ -34,15 +34,23 @@ const StateValueShape: z.ZodType<StateValue> = z.union([
   z.string(),
   z.record(z.string(), z.lazy(() => StateValueShape)),
 ]);
-const Stored = z.object({ value: StateValueShape, context: AgentContext });
+const FIELDS = AgentContext.keyof().options;
+const Stored = z.object({
+  value: StateValueShape,
+  context: z.looseObject({ id: z.string() }).transform((stored) =>
+    AgentContext.parse({ ...emptyContext, ...stored })
+  ),
+});
 
 /** An event that the chart does not take returns the same snapshot. */
 export function advance(snapshot: Snapshot, event: Stamped): [Snapshot, readonly Action[]] {
-  const [next, listed]: [Snapshot, { type: string }[]] = transition<AnyActorLogic>(
-    snapshot.machine,
-    snapshot,
-    event,
-  );
+  // `transition` works out an initial state each time and throws it away, so it is handed a ready one.
+  const logic: AnyActorLogic = {
+    getInitialSnapshot: () => snapshot,
+    getPersistedSnapshot: (current) => current,
+    transition: (...step) => snapshot.machine.transition(...step),
+  };
+  const [next, listed]: [Snapshot, { type: string }[]] = transition(logic, snapshot, event);
   return [next, listed.filter(isAction)];
 }
 
@@ -50,8 +58,13 @@ export function newSnapshot(kind: ActorKind): Snapshot {
   return charts[kind].resolveState({ value: "new", context: emptyContext });
 }
 
-export function storedForm({ value, context }: Snapshot): z.infer<typeof Stored> {
-  return { value, context };
+/** Fields that are still as in `emptyContext` are left out, so changing one of those values takes an upgrade. */
+export function storedForm(
+  { value, context }: Snapshot,
+): { value: StateValue; context: Partial<AgentContext> } {
+  const changed: Record<string, unknown> = {};
+  for (const field of FIELDS) if (context[field] !== emptyContext[field]) changed[field] = context[field];
+  return { value, context: changed };
 }
 
 /** Throws when the stored form is damaged or newer than this program. */

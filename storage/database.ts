@@ -48,6 +48,7 @@ const configure = Effect.gen(function* () {
   yield* sql`PRAGMA journal_mode = WAL`;
   yield* sql`PRAGMA synchronous = FULL`;
   yield* sql`PRAGMA foreign_keys = ON`;
+  yield* sql`PRAGMA temp_store = MEMORY`;
   yield* sql`PRAGMA journal_size_limit = 8388608`;
 });
 
