@@ -24,35 +24,11 @@ export const child = work.extend({
   actions: {
     accept: assign(({ context, event }) => {
       assertEvent(event, "child.briefed");
-      const {
-        id,
-        owner,
-        conversation,
-        ladder,
-        preamble,
-        grant,
-        revision,
-        after,
-        behind,
-        exposed,
-        seconds,
-        brief: { title },
-      } = event;
+      const { id, owner, conversation, ladder, preamble, exposed, brief } = event;
+      const { grant, revision, after, behind, seconds } = event;
       const trust = { ...context.trust, exposed, links: LINKS_UNASKED - LINKS_A_CHILD };
-      return {
-        id,
-        owner,
-        conversation,
-        ladder,
-        preamble,
-        grant,
-        revision,
-        after,
-        behind,
-        seconds,
-        title,
-        trust,
-      };
+      const place = { id, owner, conversation, title: brief.title, after, behind };
+      return { ...place, ladder, preamble, grant, revision, seconds, trust };
     }),
     moveUp: assign(({ context, event }) => {
       assertEvent(event, "sibling.settled");
