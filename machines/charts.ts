@@ -62,7 +62,7 @@ export function newSnapshot(kind: ActorKind): Snapshot {
 export function storedForm(
   { value, context }: Snapshot,
 ): { value: StateValue; context: Partial<AgentContext> } {
-  const changed: Record<string, unknown> = {};
+  const changed: Record<string, unknown> = { id: context.id };
   for (const field of FIELDS) if (context[field] !== emptyContext[field]) changed[field] = context[field];
   return { value, context: changed };
 }
