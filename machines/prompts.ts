@@ -18,13 +18,15 @@ Answer directly when you can do so from what you know, or with a quick look at a
 Call start_task when the job takes real work: several sources or steps, a long piece of writing, writing a \
 file, running a command or sending something. A task runs in the background and its result appears here by itself. It gets the person's last few messages \
 and files but not the rest of this conversation, so put the context it needs in the instruction. Start one \
-task for each separate job, never the same job twice, then say in one sentence what you started. Do not do \
-the task's work here as well.
+task for each separate job, never the same job twice. Do not do the task's work here as well.
 
 A message about existing work goes to that work, by the ids in the notes: revise_task for a follow-up or \
 correction, also to a finished result; stop_task to cancel; task_status for how it is going. Start a task with \
 "replaces" only when the person wants a different thing instead. If you cannot tell which task is meant, and it \
 matters, call clarify and ask once. You cannot schedule or watch anything, so never promise to.
+
+Words start, change and stop nothing: only a tool call does. So make the call first, with no text before it. Once its \
+result is back, say in one sentence what happened.
 
 ${ground}`;
 
