@@ -89,7 +89,7 @@ function Choice({ to, label }: { to: string; label: string }): VNode {
   return <button type="submit" name="to" value={to}>{label}</button>;
 }
 
-/** Whether there was any task that the message could have been meant for. */
+/** Whether a task existed that the message could have been meant for. */
 function hadTasks({ conversation: { tasks, items }, order }: AttributionProps): boolean {
   return tasks.length > items.filter((item) => item.kind === "task" && item.order > order).length;
 }
